@@ -14,7 +14,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.usb import protocol
 from tabletally.backends.usb.board import load_board
 from tabletally.backends.usb.firmware import pod_files
@@ -166,7 +166,7 @@ class EmulatedPod:
         chip.run_until(lambda: chip.restarts, 0.01)
         powered_at = chip.now
         chip.run_until(lambda: chip.connected)
-        self._boot, self._number = self._ask(link.IDENTIFY, b"<tt1 pod").boot, 1
+        self._boot, self._number = self._ask(checksummed_lines.IDENTIFY, b"<tt1 pod").boot, 1
         self.start_up = chip.now - powered_at
         self._ask(protocol.welcome(self._boot, 0.002, RELEASE) + protocol.show(self._boot, 1, 0, b"\xff"))
         chip.run(0.03)
@@ -179,7 +179,9 @@ class EmulatedPod:
         took = self._chip.now - pressed_at
         self._chip.set_key("spend", False)
         report = self._ask(b"", b",0@")
-        self._chip.receive(link.acknowledgement(f"{self._boot} {report.first + len(report.edges) - 1}"))
+        self._chip.receive(
+            checksummed_lines.acknowledgement(f"{self._boot} {report.first + len(report.edges) - 1}")
+        )
         self._chip.run(0.02)
         return took
 
@@ -187,11 +189,11 @@ class EmulatedPod:
         """The time from the first byte of these lines to the last byte to the display."""
         data = b""
         for line in lines:
-            _, kind, _, *words = link.decode(line).split()
+            _, kind, _, *words = checksummed_lines.decode(line).split()
             if kind == "show":
                 self._number += 1
                 words[:2] = [str(self._number), "0"]
-            data += protocol.with_length(link.encode(" ".join([kind, self._boot, *words])))
+            data += protocol.with_length(checksummed_lines.encode(" ".join([kind, self._boot, *words])))
         begun = self._chip.now
         self._ask(data, b" %d %d " % (self._number, self._number))
         assert self._chip.drawn_at > begun

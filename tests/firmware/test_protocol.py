@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from tower_link import MAX_HELD, MAX_LINE_BYTES, RESEND_MS, TowerLink
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.serial_tower import protocol
 from tabletally.backends.serial_tower.events import Falling, Heartbeat, Noise, RollReport
 from tabletally.backends.serial_tower.reader import Reader
@@ -39,7 +39,7 @@ def test_the_host_holds_the_example_conversation():
     for speaker, line, why in EXAMPLES:
         data = f"{line}\n".encode()
         if speaker == "host":
-            assert data == (protocol.acknowledgement(heard) if why == "ack" else link.IDENTIFY)
+            assert data == (protocol.acknowledgement(heard) if why == "ack" else checksummed_lines.IDENTIFY)
             continue
         heard = reader.feed(data, 0)[0].meaning
         match why.split():
@@ -60,7 +60,7 @@ def test_the_manual_quotes_only_the_examples():
 
 @pytest.mark.parametrize("words", ["roll 0badd1ce 1 typed 21", "roll 0badd1ce 1 guessed 4", "dance"])
 def test_a_sound_message_that_makes_no_sense_is_no_roll(words):
-    assert protocol.decode(link.encode(words)) is Noise.UNKNOWN
+    assert protocol.decode(checksummed_lines.encode(words)) is Noise.UNKNOWN
 
 
 def test_after_a_message_of_ours_bare_numbers_are_only_debris():

@@ -15,7 +15,7 @@ from bleak.backends.service import BleakGATTService, BleakGATTServiceCollection
 from bleak.exc import BleakBluetoothNotAvailableError, BleakBluetoothNotAvailableReason, BleakError
 from bleak.uuids import normalize_uuid_16
 
-from tabletally.backends.pixels import die, finder, radio
+from tabletally.backends.pixels import die, pairing, radio
 
 ROLLED, HANDLING, ROLLING, CROOKED, ON_FACE = 1, 2, 3, 4, 5
 INFORMATION = normalize_uuid_16(0x180A)
@@ -97,7 +97,7 @@ class Air:
         monkeypatch.setattr(bleak, "get_platform_client_backend_type", lambda: (client, "test"))
         monkeypatch.setattr(die, "LOST_SECONDS", 0.2)
         monkeypatch.setattr(radio, "RETRY_SECONDS", 0.02)
-        monkeypatch.setattr(finder, "ONE_THROW_SECONDS", 0)
+        monkeypatch.setattr(pairing, "ONE_THROW_SECONDS", 0)
 
     @property
     def connected(self):

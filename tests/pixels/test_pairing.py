@@ -5,7 +5,7 @@ import pytest
 from bleak.backends.scanner import AdvertisementData
 from click.testing import CliRunner, _NamedTextIOWrapper
 
-from tabletally.backends.pixels import finder
+from tabletally.backends.pixels import pairing
 from tabletally.backends.pixels.protocol import read_broadcast
 from tabletally.cli import main
 from tabletally.config.pixels import paired_dice
@@ -66,7 +66,7 @@ def test_only_d20s_are_paired(run, air, dice, tmp_path):
 
 
 def test_seats_that_were_done_are_kept_when_nobody_rolls_for_the_next(run, dice, tmp_path, monkeypatch):
-    monkeypatch.setattr(finder, "WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(pairing, "WAIT_SECONDS", 0.01)
     assert "seat 2 has no new dice" in run("pair", "1", "2", throws=[dice[:1]], status=2)
     assert seats(tmp_path) == {"Onyx": "seat1"}
 

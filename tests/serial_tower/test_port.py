@@ -11,7 +11,7 @@ from select import select
 import pytest
 import serial
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.serial_tower import health, port, protocol
 from tabletally.backends.serial_tower.events import RollReport
 from tabletally.sim.tower import MockTower
@@ -129,7 +129,7 @@ async def test_only_a_port_with_our_usb_name_is_opened_unasked(table, cable, oth
         await searches(usb)
         assert seen.problem is None  # a table need not have a tower
         usb.append(usb_port(cable.device, protocol.USB_NAME))
-        await answered(cable, link.IDENTIFY)
+        await answered(cable, checksummed_lines.IDENTIFY)
         cable.send(b"12\n" + protocol.report(ROLL))
         await seen.sees(17)
         usb.pop()
@@ -150,7 +150,7 @@ async def test_a_device_that_leaves_while_ports_are_listed_does_not_end_the_sear
     table.watch(lambda _: problems.extend(table.health.problems))
     monkeypatch.setattr(port, "comports", comports)
     async with tower_on(table):
-        await answered(cable, link.IDENTIFY)
+        await answered(cable, checksummed_lines.IDENTIFY)
     assert problems == []
 
 
@@ -168,7 +168,7 @@ async def test_a_roll_that_was_not_saved_is_not_acknowledged(table, cable, monke
     async with tower_on(table, cable.port) as seen:
         with monkeypatch.context() as full_disk:
             full_disk.setattr(table, "land", lambda *_: False)
-            cable.send(protocol.report(ROLL) + link.encode("tower 0badd1ce typed blocked"))
+            cable.send(protocol.report(ROLL) + checksummed_lines.encode("tower 0badd1ce typed blocked"))
             await seen.hears("blocked")
         assert cable.received() == b""
         cable.send(protocol.report(ROLL))
@@ -178,11 +178,11 @@ async def test_a_roll_that_was_not_saved_is_not_acknowledged(table, cable, monke
 async def test_a_silent_tower_is_reported_and_asked_to_speak(table, cable, monkeypatch):
     monkeypatch.setattr(port, "QUIET_SECONDS", 0.05)
     monkeypatch.setattr(health, "SILENT_SECONDS", 0.5)
-    heartbeat = link.encode("tower 0badd1ce typed clear")
+    heartbeat = checksummed_lines.encode("tower 0badd1ce typed clear")
     async with tower_on(table, cable.port) as seen:
         cable.send(heartbeat)
         await seen.hears("stopped answering")
-        await answered(cable, link.IDENTIFY)
+        await answered(cable, checksummed_lines.IDENTIFY)
         cable.send(heartbeat)
         await seen.hears(None)
 

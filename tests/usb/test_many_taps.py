@@ -13,7 +13,7 @@ from contextlib import closing
 
 import pytest
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.usb import protocol
 from tabletally.backends.usb.board import load_board
 from tabletally.backends.usb.firmware import NO_TABLE
@@ -71,7 +71,7 @@ class Player:
                     self.reported[report.boot][number] = self._by_tick[tick]
 
     def received(self, line):
-        match (link.decode(line) or "").split():
+        match (checksummed_lines.decode(line) or "").split():
             case [_, "ack", boot, number]:
                 self.acknowledged[boot] = int(number)
 

@@ -5,7 +5,7 @@ from itertools import count
 import pytest
 from luma.oled import device as luma
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.usb import protocol
 from tabletally.backends.usb.key_reports import KeyReports
 from tabletally.backends.usb.protocol import Hello, Report
@@ -60,7 +60,9 @@ def test_both_ends_agree_on_the_version_and_on_when_a_pod_goes_offline():
 
 
 def test_the_hello_of_a_later_version_is_still_understood():
-    assert protocol.decode(link.encode("pod 0badd1ce 7 e661 gfx 1234abcd more words")).version == 7
+    assert (
+        protocol.decode(checksummed_lines.encode("pod 0badd1ce 7 e661 gfx 1234abcd more words")).version == 7
+    )
 
 
 @pytest.mark.parametrize("controller", ["ssd1306", "ssd1309"])

@@ -8,7 +8,7 @@ from functools import partial
 
 import pytest
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.serial_tower import protocol
 from tests.virtual_pi import cards
 from tests.virtual_pi.machine import WIRES
@@ -101,7 +101,7 @@ def test_a_usb_tower_is_found_each_time_that_it_is_plugged_in(pi, key):
     pi.run(MAKE_TOWER)
     with Phone(pi, key=key) as phone:
         for number, face in enumerate((17, 13), start=1):
-            roll = shlex.quote(link.encode(f"roll 0badd1ce {number} typed {face}").decode())
+            roll = shlex.quote(checksummed_lines.encode(f"roll 0badd1ce {number} typed {face}").decode())
             # Like the firmware, it reports the roll again until the table acknowledges it.
             pi.run(f"""
                 echo dummy_udc.0 >{GADGET}/UDC; exec 3<>/dev/ttyGS0; stty raw -echo <&3

@@ -56,7 +56,7 @@ def pair(folder: Path, seats: tuple[str, ...]) -> None:
 
 
 def _rolled_for(login: Login, paired: dict[str, PairedDie]) -> list[PairedDie]:
-    from tabletally.backends.pixels.finder import next_throw
+    from tabletally.backends.pixels.pairing import next_throw
 
     owner = owner_of(login)
     while True:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from tabletally.backends.camera.finder import Spot, cut
-from tabletally.backends.camera.network import Network
+from tabletally.backends.camera.neural_network import Network
 from tabletally.backends.camera.pictures import Picture, cut_face, level_faces, rotation
 
 RADIUS = 40  # every die is scaled to this, as in training

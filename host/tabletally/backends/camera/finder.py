@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from msgspec import Struct
 
-from tabletally.backends.camera.network import Network
+from tabletally.backends.camera.neural_network import Network
 from tabletally.backends.camera.pictures import FINDER_STEP, Picture, level_trays
 
 WIDTHS = (400, 160)  # the network knows dice that are 14 to 60 pixels across, so it looks at two sizes

@@ -12,7 +12,7 @@ import serial
 from serial.tools.list_ports import comports
 from serial.tools.list_ports_common import ListPortInfo
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.serial_errors import PORT_ERRORS, is_forbidden, is_in_use
 from tabletally.backends.serial_tower import protocol
 from tabletally.backends.serial_tower.events import Lost, Opened, PortEvent, Quiet, RollReport
@@ -105,7 +105,7 @@ class TowerPort:
 
     def _ask_to_identify(self, reader: Reader) -> None:
         if reader.ours:  # other towers get no bytes from us, since some roll when they receive any
-            self._send(link.IDENTIFY)
+            self._send(checksummed_lines.IDENTIFY)
 
     def _send(self, message: bytes) -> None:
         if self._serial:

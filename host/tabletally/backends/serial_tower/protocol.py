@@ -3,7 +3,7 @@
 import re
 from typing import cast
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.serial_tower.events import Falling, Heartbeat, Meaning, Noise, RollReport
 from tabletally.backends.serial_tower.faces import listed_faces
 from tabletally.engine.state import Source
@@ -18,15 +18,15 @@ _FALLING = re.compile(rf"tt1 falling {_BOOT}")
 
 
 def report(roll: RollReport) -> bytes:
-    return link.encode(f"roll {roll.id} {roll.source} {','.join(map(str, roll.faces))}")
+    return checksummed_lines.encode(f"roll {roll.id} {roll.source} {','.join(map(str, roll.faces))}")
 
 
 def acknowledgement(roll: RollReport) -> bytes:
-    return link.acknowledgement(str(roll.id))
+    return checksummed_lines.acknowledgement(str(roll.id))
 
 
 def decode(line: bytes) -> Meaning:
-    if (body := link.decode(line)) is None:
+    if (body := checksummed_lines.decode(line)) is None:
         return Noise.DAMAGED
     if (roll := _ROLL.fullmatch(body)) and (faces := listed_faces(roll[4])):
         return RollReport(faces, cast(Source, roll[3]), id=f"{roll[1]} {roll[2]}")

@@ -3,7 +3,7 @@
 import math
 import re
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.serial_tower import protocol
 from tabletally.backends.serial_tower.events import Faces, Line, Meaning, Noise, RollReport
 from tabletally.backends.serial_tower.faces import listed_faces
@@ -36,7 +36,7 @@ class Reader:
     def __init__(
         self, config: TowerConfig, *, ours: bool = False, opened_at: float = -math.inf, missed: bytes = b""
     ) -> None:
-        self.ours = ours or link.START in missed
+        self.ours = ours or checksummed_lines.START in missed
         self.splitter = LineSplitter(missed)
         self._pattern = config.compiled_pattern()
         self._repeats = config.repeats
@@ -49,7 +49,7 @@ class Reader:
         return [Line(raw, self._meaning(raw, flaw, now)) for raw, flaw in self.splitter.feed(data, now)]
 
     def _meaning(self, raw: bytes, flaw: Noise | None, now: float) -> Meaning:
-        if self.ours or link.START in raw:
+        if self.ours or checksummed_lines.START in raw:
             message = protocol.decode(raw)
             self.ours = self.ours or message is not Noise.DAMAGED or b"<tt1 " in raw
             return flaw if flaw and message is Noise.DAMAGED else message

@@ -11,7 +11,7 @@ import time
 from itertools import count
 from typing import Protocol
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.pod_backend import Draw
 from tabletally.backends.usb import protocol
 from tabletally.backends.usb.key_reports import Edge, KeyReports
@@ -89,7 +89,7 @@ class Connection:
                 self._session.confirm(now)
             self._wake_at(self._session.confirm_at)
             return
-        self.port.send(link.IDENTIFY)
+        self.port.send(checksummed_lines.IDENTIFY)
         self._wake_at(now.monotonic + CONFIRM_EVERY)
         if now.monotonic > self._hello_due:
             self._report("does not answer: plug it in again, or run `tabletally pods flash`")

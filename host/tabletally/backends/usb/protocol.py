@@ -4,12 +4,12 @@ import re
 from base64 import b64encode
 from typing import NamedTuple
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.display_pages import changed_spans
 
 VERSION = 1
 OFFLINE_AFTER = 1.5  # seconds for which a pod stays online after the table has confirmed its picture
-STOP = link.encode("stop")
+STOP = checksummed_lines.encode("stop")
 
 _SPAN_COST = 16  # a pod takes as long to begin a span as to take in this many bytes
 _DISPLAY_FAULT = 0b10000
@@ -50,7 +50,7 @@ class Report(NamedTuple):
 
 
 def decode(line: bytes) -> Hello | Report | None:
-    body = link.decode(line) or ""
+    body = checksummed_lines.decode(line) or ""
     if report := _REPORT.fullmatch(body):
         heard, confirmed, faults, until, first = map(int, report.groups()[1:6])
         edges = [(int(down, 16), int(at)) for down, at in _EDGE.findall(report[7])]
@@ -61,11 +61,13 @@ def decode(line: bytes) -> Hello | Report | None:
 
 def welcome(boot: str, glitch: float, release: float) -> bytes:
     """The pod reports a press and a release as soon as they have lasted this long."""
-    return link.encode(f"table {boot} {round(glitch * 1e6)} {round(release * 1e6)}")
+    return checksummed_lines.encode(f"table {boot} {round(glitch * 1e6)} {round(release * 1e6)}")
 
 
 def show(boot: str, number: int, base: int, frame: bytes = b"") -> bytes:
-    return with_length(link.encode(f"show {boot} {number} {base} {b64encode(frame).decode()}".rstrip()))
+    return with_length(
+        checksummed_lines.encode(f"show {boot} {number} {base} {b64encode(frame).decode()}".rstrip())
+    )
 
 
 def with_length(line: bytes) -> bytes:
@@ -74,7 +76,7 @@ def with_length(line: bytes) -> bytes:
 
 
 def bye(boot: str, picture: int) -> bytes:
-    return link.encode(f"bye {boot} {picture}")
+    return checksummed_lines.encode(f"bye {boot} {picture}")
 
 
 def frame_bytes(brightness: int, old: list[bytes] | None, new: list[bytes]) -> bytes:

@@ -7,7 +7,7 @@ the host knows the earliest moment at which the pod could say that it is offline
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.display_pages import pages_of
 from tabletally.backends.usb import protocol
 from tabletally.backends.usb.protocol import Hello, Report
@@ -81,7 +81,7 @@ class Session:
         return True
 
     def acknowledge(self, edge_number: int) -> None:
-        self._send(link.acknowledgement(f"{self.hello.boot} {edge_number}"))
+        self._send(checksummed_lines.acknowledgement(f"{self.hello.boot} {edge_number}"))
 
     def end(self) -> None:
         """The pod goes offline, but keeps its picture until a key is pressed."""

@@ -10,7 +10,7 @@ import serial
 from mpremote.transport import TransportError
 from mpremote.transport_serial import SerialTransport
 
-from tabletally.backends import link
+from tabletally.backends import checksummed_lines
 from tabletally.backends.serial_errors import PORT_ERRORS
 from tabletally.backends.usb import protocol
 from tabletally.backends.usb.board import Board
@@ -44,7 +44,7 @@ def ask_pod(device: str) -> protocol.Hello | None:
     """None if its program is not running."""
 
     def ask() -> protocol.Hello | None:
-        port.write(link.IDENTIFY)
+        port.write(checksummed_lines.IDENTIFY)
         messages = map(protocol.decode, port.read(4096).splitlines())
         return next((message for message in messages if isinstance(message, protocol.Hello)), None)
 
