@@ -107,10 +107,13 @@ def test_no_topic_shows_a_player_an_npcs_ratings(serve):
     for line in (
         "npc add Raider",
         "as Raider sheet daring=9 fitness=7 security=4",
+        "as Raider roll 3 4 target=13 difficulty=0",
+        "as seat1 roll 3 4 target=9 difficulty=0",
         "as Raider arm daring+security react",
     ):
         served.press("gm", line)
-    assert app.collect("event", 3)[1]["command"] == "sheet"
+    commands = [event["command"] for event in app.collect("event", 5)[1:]]
+    assert commands == ["sheet", "roll", "as seat1 roll 3 4 target=9 difficulty=0", "arm"]
     for state in (app.ask("gain")["state"], app.state(lambda state: state["throw"])):
         assert (state["throw"]["target"], state["throw"]["terms"], state["npcs"][0].get("maxima")) == (
             0,

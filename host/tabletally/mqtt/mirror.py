@@ -9,7 +9,7 @@ from tabletally.mqtt.connection import Connection
 from tabletally.mqtt.discovery import discovery
 from tabletally.mqtt.topics import Topics
 from tabletally.table.events import Dice, Event, Update
-from tabletally.table.npc_secrets import without_npc_ratings, without_sheet
+from tabletally.table.npc_secrets import without_npc_command, without_npc_ratings
 from tabletally.table.table import Table
 
 
@@ -84,7 +84,7 @@ class Mirror:
 
 def event_payload(view: StateView, update: Update | None) -> bytes | None:
     if isinstance(update, Event):
-        return msgspec.json.encode(without_sheet(update))
+        return msgspec.json.encode(without_npc_command(update))
     if isinstance(update, Dice) and update.faces:
         summary = f"Dice {update.source}: {', '.join(map(as_shown, update.as_faces()))}"
         dice = (update.faces, update.source, update.armed, update.kind, update.guesses)

@@ -6,6 +6,8 @@ from tabletally.engine.state import GM
 from tabletally.engine.views import StateView, ThrowView
 from tabletally.table.events import Event
 
+_VERBS_WITH_RATINGS = {"sheet", "roll", "react", "arm", "assist", "weave"}
+
 
 def npc_throws(state: StateView) -> list[ThrowView]:
     return [throw for throw in state.throws if any(npc.id == throw.player for npc in state.npcs)]
@@ -24,13 +26,11 @@ def without_npc_ratings(state: StateView) -> StateView:
     )
 
 
-def without_sheet(event: Event) -> Event:
-    """An NPC's sheet is stored by a command of the GM's, whose text has the ratings."""
-    return (
-        replace(event, command="sheet")
-        if event.verb == "sheet" and event.player == GM and event.command.lower().startswith("as")
-        else event
-    )
+def without_npc_command(event: Event) -> Event:
+    """The GM plays an NPC with `as`, and the text of such a command can hold its ratings or its target."""
+    if event.player == GM and event.verb in _VERBS_WITH_RATINGS and event.command.lower().split()[0] == "as":
+        return replace(event, command=event.verb)
+    return event
 
 
 def _without_ratings(throw: ThrowView) -> ThrowView:
