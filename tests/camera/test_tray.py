@@ -19,7 +19,7 @@ class Video:
 
     def __init__(self, tray, reader, scene):
         self.tray, self.scene, self.number, self.decoded, self.dice = tray, scene, 0, 0, []
-        self._reader, self._scenes = reader, iter(())
+        self._scenes, self.knocked = iter(()), []
         self._watching = watch(self._frames(), reader, lambda _picture: None)
         assert self.hold(1.5) == []
 
@@ -29,7 +29,9 @@ class Video:
         self._scenes, self._edit = iter(scenes + scenes[-1:] * round(then * RATE)), edit
         end, counted = self.number + len(scenes) + round(then * RATE), []
         while self.number < end:
-            counted += next(self._watching)
+            change = next(self._watching)
+            counted += change.thrown
+            self.knocked += [die.face for die in change.knocked]
         self.dice += counted
         return [die.reading.face for die in counted]
 
@@ -128,6 +130,17 @@ def test_a_die_that_a_new_one_knocks_does_not_count_again(video, tray, now_shows
     video.play(tray.tumble([lying]))
     knocked, new = replace(lying, x=340, y=280, face=now_shows, turn=3), Placed(tray.dice[1], 17, 285, 215, 0)
     assert video.play([*list(tray.tumble([new], [lying]))[:-1], Scene((knocked, new))]) == [17]
+    assert video.knocked == [13] * (now_shows == 13)
+
+
+@pytest.mark.parametrize("hand", [(600, 560), (300, 330)])
+def test_a_die_that_is_knocked_by_a_throw_from_the_hand_is_no_sure_new_die(video, tray, hand):
+    lying = Placed(tray.dice[0], 5, 300, 240, 1)
+    video.play(tray.tumble([lying]))
+    knocked, new = replace(lying, x=340, y=280, face=13, turn=3), Placed(tray.dice[1], 17, 285, 215, 0)
+    throwing = [Scene((lying,), hand)] * 5 + list(tray.tumble([new], [lying]))[:-1]
+    assert 17 in video.play([*throwing, Scene((knocked, new))])
+    assert 13 not in [die.reading.face for die in video.dice if die.sure]
 
 
 @pytest.mark.parametrize(("pause", "face"), [(0.6, 2), (0.6, 12), (0, 2)])

@@ -26,9 +26,12 @@ def room(make_table):
 
 
 @pytest.fixture
-def throw(room):
-    intake = DiceIntake(room.table, SimpleNamespace(id="camera", seat=None))
+def intake(room):
+    return DiceIntake(room.table, SimpleNamespace(id="camera", seat=None))
 
+
+@pytest.fixture
+def throw(room, intake):
     def throw(text):
         dice = tuple(Die("?" not in word) for word in text.split())
         assert intake.land(Landed(tuple(map(int, text.replace("?", "").split())), seen=dice))
@@ -39,7 +42,8 @@ def throw(room):
 
 
 def faces(room, index=0):
-    return [face.value for face in room.table.view.throws[index].faces]
+    shown = room.table.view.throws[index].faces
+    return " ".join(f"{face.value or '-'}{'?' * (face.source == 'guessed')}" for face in shown)
 
 
 def test_a_guess_is_a_question_that_bars_the_bank_until_one_press_answers_it(room, throw):
@@ -97,24 +101,77 @@ def test_dice_picked_up_and_thrown_again_replace_just_themselves(room, throw):
     first, second, third = throw("18 19 20")
     second.lifted = True
     throw("2")
-    assert faces(room) == [18, 2, 20]
+    assert faces(room) == "18 2 20"
     first.lifted = third.lifted = True
     throw("4")
     throw("5")
-    assert faces(room) == [4, 2, 5]
+    assert faces(room) == "4 2 5"
 
 
-@pytest.mark.parametrize(("lifted", "thrown"), [(0, "1"), (3, "1 2 3"), (1, "1 2")])
-def test_more_dice_or_a_swept_tray_replace_nothing(room, throw, lifted, thrown):
-    for die in throw("18 19 20")[:lifted]:
-        die.lifted = True
+def lift(dice, positions):
+    for position in positions:
+        dice[int(position) - 1].lifted = True
+
+
+@pytest.mark.parametrize(("lifted", "thrown"), [("", "1"), ("123", "1"), ("1", "1 2")])
+def test_dice_that_cannot_be_a_reroll_replace_nothing(room, throw, lifted, thrown):
+    lift(throw("18 19 20"), lifted)
     throw(thrown)
-    assert faces(room) == [18, 19, 20]
+    assert faces(room) == "18 19 20"
 
 
-def test_a_die_borrowed_for_the_next_throw_goes_to_that_throw(room, throw):
+def test_a_reroll_of_every_die_is_asked_about_and_undo_brings_the_first_faces_back(room, throw):
+    lift(throw("18 2 20"), "123")
+    throw("4 5 6")
+    assert faces(room) == "4? 5? 6?"
+    room.play("Ana undo")
+    assert faces(room) == "18 2 20"
+
+
+@pytest.mark.parametrize(
+    ("first", "lifted", "thrown", "anas", "bens"),
+    [
+        ("3 19 20", "2", "7", "3 7? 20", "- -"),  # too few for Ben
+        ("18 19 20", "123", "6 7 8", "6? 7? 8?", "- -"),  # too many for him
+        ("3 19 20", "23", "7 8", "3 19 20", "7? 8?"),  # as many as both need
+        ("3 19 20", "1", "7", "3 19 20", "7? -"),  # a success is seldom rerolled
+        ("3 19 20", "123", "7 8", "3 19 20", "7 8"),  # he has taken over the dice
+        ("3 19 20", "", "7", "3 19 20", "7 -"),  # he has dice of his own
+    ],
+)
+def test_while_another_throw_waits_dice_that_could_be_either_are_questions(
+    room, throw, first, lifted, thrown, anas, bens
+):
     room.play("Ben arm target=9 difficulty=1")
-    borrowed = throw("18 19 20")
-    borrowed[0].lifted = borrowed[1].lifted = True
-    throw("1 2")
-    assert (faces(room), faces(room, 1)) == ([18, 19, 20], [1, 2])
+    lift(throw(first), lifted)
+    throw(thrown)
+    assert (faces(room), faces(room, 1)) == (anas, bens)
+
+
+def test_each_of_two_throws_in_the_tray_gets_its_own_reroll(room, throw):
+    room.play("Ben arm target=9 difficulty=1")
+    anas, bens = throw("3 19 20"), throw("15 16")
+    lift(anas, "2")
+    throw("7")
+    lift(bens, "1")
+    throw("8")
+    assert (faces(room), faces(room, 1)) == ("3 7 20", "8 16")
+
+
+def test_a_die_may_be_used_twice_to_finish_a_throw(room, throw):
+    lift(throw("18 19"), "2")
+    throw("7")
+    assert faces(room) == "18 19 7"
+
+
+def test_a_knocked_die_becomes_a_question_until_its_throw_is_banked(room, intake, throw):
+    first, second, _ = throw("3 19 20")
+    intake.knock(first, 3)
+    intake.knock(second, 7)
+    assert faces(room) == "3 7? 20"
+    assert room.table.events(1)[0].summary == "Ana's die 2 is knocked over, and may show 7"
+    room.play("Ana undo")
+    assert faces(room) == "3 19 20"
+    room.play("Ana bank")
+    intake.knock(first, 9)
+    assert room.table.events(1)[0].verb == "bank"

@@ -4,7 +4,7 @@ import logging
 from contextlib import AbstractAsyncContextManager
 
 from tabletally.dice.dice_in_tray import DiceInTray
-from tabletally.dice.source import DiceSource, Landed
+from tabletally.dice.source import DiceSource, Landed, SeenDie
 from tabletally.engine.state import actor_at
 from tabletally.table.table import Table
 
@@ -24,7 +24,7 @@ class DiceIntake:
         self._in_tray = DiceInTray(table, source.id)
 
     def land(self, landed: Landed) -> bool:
-        with self._in_tray.placing(landed.seen):
+        with self._in_tray.placing(landed.seen) as in_doubt:
             return self._table.land(
                 landed.faces,
                 landed.source,
@@ -32,8 +32,11 @@ class DiceIntake:
                 kind=landed.kind,
                 player=self._player(),
                 device=self._source.id,
-                guesses=tuple(index for index, die in enumerate(landed.seen) if not die.sure),
+                guesses=tuple(index for index, die in enumerate(landed.seen) if in_doubt or not die.sure),
             )
+
+    def knock(self, die: SeenDie, face: int) -> None:
+        self._in_tray.question(die, face)
 
     def report(self, present: bool, trouble: str | None) -> None:
         if present and not self.present:

@@ -39,6 +39,9 @@ class DiceListener(Protocol):
     def land(self, landed: Landed) -> bool:
         """False if the dice could not be saved. A source that can should offer them again."""
 
+    def knock(self, die: SeenDie, face: int) -> None:
+        """A die that landed earlier has been knocked over, and now seems to show this face."""
+
     def report(self, present: bool, trouble: str | None) -> None:
         """A source starts absent and untroubled. `trouble` is a sentence for the GM that names the source."""
 

@@ -17,7 +17,7 @@ from tabletally.devices.pairing import Pairing
 from tabletally.engine import menus, views
 from tabletally.engine.decide import decide, is_question
 from tabletally.engine.entry import Entry, apply, revert
-from tabletally.engine.language.commands import Command, Landing
+from tabletally.engine.language.commands import Command, Correction, Landing
 from tabletally.engine.language.parser import parse
 from tabletally.engine.logins import GM_LOGIN, VIEWER
 from tabletally.engine.menus.choices import Choice, Situation
@@ -25,7 +25,7 @@ from tabletally.engine.names import find_actor, reference
 from tabletally.engine.refusal import Refusal
 from tabletally.engine.rules import throws
 from tabletally.engine.ruleset import Key, Ruleset
-from tabletally.engine.state import Kind, Source, State, actor_at
+from tabletally.engine.state import Face, Kind, Source, State, actor_at
 from tabletally.engine.views import Reply, StateView
 from tabletally.storage.command_ids import CommandId, Receipt, receipt_for, reply_again
 from tabletally.storage.journal import Game, Journal, Row
@@ -126,6 +126,14 @@ class Table:
             return False
         self._tell(replace(dice, armed=scored))
         return True
+
+    def question_die(self, player: int, position: int, face: int, *, device: str) -> None:
+        """Turns a die of that player's throw into a guess."""
+        guess = Correction("face", None, (position,), Face(face, "guessed"))
+        try:
+            self._play(reference(player), f"face {position} {face}", guess, device, None)
+        except UserError as error:
+            self._unsaved(error)
 
     def watch(self, watcher: Callable[[Update], None]) -> Callable[[], None]:
         """Watchers are told in the order in which they came. Returns the way to stop."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 import threading
+from collections import deque
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
@@ -15,7 +16,7 @@ from tabletally.backends.camera.devices import CameraLost, Device, Frame
 from tabletally.backends.camera.lessons import Lesson, Lessons
 from tabletally.backends.camera.pictures import Picture
 from tabletally.backends.camera.reader import Reader
-from tabletally.backends.camera.tray import Tray, TrayDie
+from tabletally.backends.camera.tray import REMEMBERED_DICE, Change, Tray, TrayDie
 from tabletally.dice.source import DiceListener, Landed
 from tabletally.engine.logins import Login
 
@@ -35,6 +36,7 @@ class Camera:
         self._device, self._reader = device, reader
         self._picture: Picture | None = None
         self._trouble = "The camera is starting."
+        self._counted: deque[_SeenDie] = deque(maxlen=REMEMBERED_DICE)
         self._worker = ThreadPoolExecutor(1, "camera worker")  # for the GM's view, and for saving lessons
 
     @asynccontextmanager
@@ -68,14 +70,14 @@ class Camera:
         while not stopping.is_set():
             try:
                 with closing(self._device.frames()) as frames:
-                    for thrown in watch(frames, self._reader, self._keep):
+                    for change in watch(frames, self._reader, self._keep):
                         if stopping.is_set():
                             break
                         if self._trouble:
                             self._trouble = ""
                             tell(lambda listener: listener.report(True, None))
-                        if thrown:
-                            tell(partial(self._land, thrown))
+                        if any(change):
+                            tell(partial(self._pass_on, change))
             except Exception as error:
                 if not isinstance(error, CameraLost):
                     log.exception("The camera's reader failed")
@@ -88,16 +90,19 @@ class Camera:
     def _keep(self, picture: Picture) -> None:
         self._picture = picture
 
-    def _land(self, thrown: list[TrayDie], listener: DiceListener) -> None:
+    def _pass_on(self, change: Change, listener: DiceListener) -> None:
+        for seen in self._counted:
+            if seen.die in change.knocked:
+                listener.knock(seen, seen.die.face or seen.face)
         lessons = self._reader.lessons
-        seen = tuple(_SeenDie(die, lessons, partial(self._worker.submit, lessons.save)) for die in thrown)
-        listener.land(Landed(tuple(die.face for die in seen), seen=seen))
+        save = partial(self._worker.submit, lessons.save)
+        if dice := tuple(_SeenDie(die, lessons, save) for die in change.thrown):
+            self._counted += dice
+            listener.land(Landed(tuple(die.face for die in dice), seen=dice))
 
 
-def watch(
-    frames: Iterator[Frame], reader: Reader, keep: Callable[[Picture], None]
-) -> Iterator[list[TrayDie]]:
-    """For each picture that is looked at, the dice that have just come to rest."""
+def watch(frames: Iterator[Frame], reader: Reader, keep: Callable[[Picture], None]) -> Iterator[Change]:
+    """What has changed, for each picture that is looked at."""
     tray, due = None, 0.0
     for frame in frames:
         if frame.time < due:
@@ -117,18 +122,19 @@ class _SeenDie:
     def __init__(self, die: TrayDie, lessons: Lessons, save: Callable[[], object]) -> None:
         assert die.reading.face
         self.face, self.sure = die.reading.face, die.sure
-        self._die, self._first, self._lessons, self._save = die, die.reading, lessons, save
+        self.die, self._lessons, self._save = die, lessons, save
         self._lesson: Lesson | None = None
 
     @property
     def lifted(self) -> bool:
-        return self._die.lifted
+        return self.die.lifted
 
     def teach(self, face: int | None) -> None:
-        """A cocked die teaches nothing, since the player may name a face other than the one that was read."""
-        if face == (self._lesson and self._lesson.face) or self._first.doubt not in ("", "unclear"):
+        """A cocked or knocked die teaches nothing: the player may name a face other than the one read."""
+        reading, taught = self.die.reading, self._lesson and self._lesson.face
+        if face == taught or self.die.knocked or reading.doubt not in ("", "unclear"):
             return
         if self._lesson:
             self._lessons.remove(self._lesson)
-        self._lesson = self._lessons.add(self._first.look, face) if face else None
+        self._lesson = self._lessons.add(reading.look, face) if face else None
         self._save()

@@ -7,8 +7,10 @@ that by its face and its colour, so that nothing which covers, lights or nudges 
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -26,6 +28,9 @@ WARM_UP_SECONDS = 1.0  # a camera takes this long to set its exposure
 HAND_SECONDS = 6.0  # whatever stays in view for longer is part of the scene
 USUAL_RADIUS = 0.045  # of a die, as a share of the picture's width
 SAME_LOOK = 0.75
+REMEMBERED_DICE = 40
+HAND_REACH = 3  # in radii: a hand that came this near to a die may have picked it up
+KNOCK_REACH = 4  # in radii: how far a die may roll when another hits it
 
 
 @dataclass(eq=False)
@@ -36,10 +41,19 @@ class TrayDie:
     patch: Picture  # how it looks there
     sure: bool
     lifted: bool = False
+    knocked: bool = False  # onto another face, since it landed
 
     def colour_gap(self, other: TrayDie) -> int:
         """0 if the two could be one die."""
         return int(colour_gap(self.reading.look.colour, other.reading.look.colour))
+
+    def could_roll_to(self, other: TrayDie) -> bool:
+        return not self.colour_gap(other) and self.spot.distance(other.spot) < KNOCK_REACH
+
+
+class Change(NamedTuple):
+    thrown: Sequence[TrayDie] = ()  # the d20s that have just come to rest
+    knocked: Sequence[TrayDie] = ()  # those that lay there already, and now show another face
 
 
 def patch_of(picture: Picture, spot: Spot) -> Picture:
@@ -60,37 +74,34 @@ class Tray:
         self._reader, self._began = reader, now
         self._motion = motion.Motion(motion.shrink(picture), now)
         self._lying: list[TrayDie] = []
-        self._gone: deque[TrayDie] = deque(maxlen=40)
+        self._gone: deque[TrayDie] = deque(maxlen=REMEMBERED_DICE)
         self._clear: deque[Picture] = deque(maxlen=2)  # small copies of the scene without a hand
         self._before: Picture | None = None  # the latest of those, whole
         self._looked_at, self._radius = now, USUAL_RADIUS
         self._hand_since: float | None = None
-        self._handled = False  # a hand has been in view since the tray was last at rest
+        self._reached = np.zeros_like(self._motion.moved_at, bool)  # by a hand, since the tray was at rest
         self.busy = True  # whether the next pictures are wanted at the full rate
 
-    def see(self, picture: Picture, now: float) -> list[TrayDie]:
-        """The d20s that have come to rest with this picture."""
+    def see(self, picture: Picture, now: float) -> Change:
         small = motion.shrink(picture)
         self._motion.see(small, now)
         if self._motion.last == now and not self.busy:
             self.busy, self._looked_at = True, now
         if not self.busy or now - self._began < WARM_UP_SECONDS:
-            return []
+            return Change()
         if self._clear and motion.light_came_on(small, self._clear[-1]):
             self._clear.clear()  # dice may have lain there unseen, so this is like starting
             self._before = None
         hand = motion.hands(small, list(self._clear), self._radius) & bool(self._clear)
-        self._handled |= bool(hand.any())
+        self._reached |= hand
         still = now - self._motion.last >= STILL_SECONDS - 1e-3
         just_stopped = still and self._looked_at < self._motion.last + STILL_SECONDS - 1e-3
         if not just_stopped and now - self._looked_at < RESTLESS_SECONDS:
-            return []
+            return Change()
         self._looked_at = now
         return self._look(picture, small, hand, now, still)
 
-    def _look(
-        self, picture: Picture, small: Picture, hand: Picture, now: float, still: bool
-    ) -> list[TrayDie]:
+    def _look(self, picture: Picture, small: Picture, hand: Picture, now: float, still: bool) -> Change:
         self._hand_since = (self._hand_since or now) if hand.any() else None
         gave_up = self._hand_since is not None and now - self._hand_since > HAND_SECONDS
         if gave_up:
@@ -104,15 +115,22 @@ class Tray:
         if not still and any(
             now - self._motion.moved_at[near(s, 1.2)].max() < RESTLESS_SECONDS for s in spots
         ):
-            return []
+            return Change()
         new = [
             self._read(picture, spot)
             for spot in spots
             if hand[near(spot, 1.8) & ~near(spot, 1.1)].mean() < 0.4
         ]
-        thrown = self._thrown(self._follow_moved(new, missing))
+        handled = [
+            old
+            for old in missing
+            if self._reached[near(old.spot, HAND_REACH)].any()
+            or (self._reached.any() and not any(old.could_roll_to(die) for die in new))
+        ]
+        knocked = _follow_moved(new, missing, handled)
+        thrown = self._thrown(new)
         for die in missing:
-            if (still or self._handled) and not hand[near(die.spot, 6)].any():
+            if (still or die in handled) and not hand[near(die.spot, 6)].any():
                 die.lifted = True
                 self._lying.remove(die)
                 self._gone.append(die)
@@ -121,7 +139,7 @@ class Tray:
         if not hand.any() and (still or gave_up or not self._clear):
             self._rest(picture, small, keep_scene=gave_up)
             self.busy = not still
-        return thrown
+        return Change(thrown, knocked)
 
     def _missing(self, picture: Picture) -> list[TrayDie]:
         """A die that was given up for gone, and shows again just as it was, had only been hidden."""
@@ -142,28 +160,6 @@ class Tray:
             self._radius = spot.radius / picture.shape[1]
         return TrayDie(reading, reading.face, spot, patch_of(picture, spot), reading.sure)
 
-    def _follow_moved(self, new: list[TrayDie], missing: list[TrayDie]) -> list[TrayDie]:
-        """Takes the dice that have only been moved out of both lists, and returns the rest of `new`."""
-        pairs = sorted(product(missing, new), key=lambda pair: _unlikeness(*pair))
-        # After a hand has swept the tray and thrown again, a face that comes up twice is chance.
-        rethrown = self._handled and any(
-            die.sure and all(old.sure and old.face != die.face for old in missing) for die in new
-        )
-        for old, die in pairs:
-            if old not in missing or die not in new:
-                continue
-            distance = old.spot.distance(die.spot)
-            nudged = old.face == die.face and (distance < 0.5 or not rethrown)
-            reread = distance < 0.3 and not (old.sure and die.sure)
-            same = not old.colour_gap(die) and (nudged or reread)
-            if same or not self._handled:  # without a hand, no die leaves the tray
-                missing.remove(old)
-                new.remove(die)
-                old.spot, old.patch, old.face = die.spot, die.patch, die.face
-                for other in [] if same else new:  # it was knocked over, perhaps by one just like it
-                    other.sure &= other.colour_gap(die) > 0
-        return new
-
     def _thrown(self, new: list[TrayDie]) -> list[TrayDie]:
         """What was there before, though it was not found, is no throw."""
         self._lying += new
@@ -177,7 +173,34 @@ class Tray:
         if self._clear and not keep_scene:
             self._clear.pop()
         self._clear.append(small)
-        self._before, self._handled = picture, False
+        self._before, self._reached[:] = picture, False
+
+
+def _follow_moved(new: list[TrayDie], missing: list[TrayDie], handled: list[TrayDie]) -> list[TrayDie]:
+    """Takes the dice that were only moved out of `new` and `missing`. Returns those with another face up."""
+    # After a hand has swept the tray and thrown again, a face that comes up twice is chance.
+    rethrown = any(die.sure and all(old.sure and old.face != die.face for old in missing) for die in new)
+    knocked = []
+    for old, die in sorted(product(missing, new), key=lambda pair: _unlikeness(*pair)):
+        if old not in missing or die not in new:
+            continue
+        distance = old.spot.distance(die.spot)
+        nudged = old.face == die.face and (distance < 0.5 or not (rethrown and old in handled))
+        reread = distance < 0.3 and not (old.sure and die.sure)
+        same = not old.colour_gap(die) and (nudged or reread)
+        if same or old not in handled:  # without a hand, no die leaves the tray
+            missing.remove(old)
+            new.remove(die)
+            if old.face != die.face:
+                old.knocked = True
+                knocked.append(old)
+            old.spot, old.patch, old.face = die.spot, die.patch, die.face
+            for other in [] if same else new:  # it was knocked over, perhaps by one just like it
+                other.sure &= other.colour_gap(die) > 0
+    if len(new) > len(missing):  # the hand that threw these may only have passed over a die that they hit
+        for old, die in product(missing, new):
+            die.sure &= not old.could_roll_to(die)
+    return knocked
 
 
 def _unlikeness(old: TrayDie, new: TrayDie) -> tuple[int, bool, float]:

@@ -105,6 +105,8 @@ def correct(draft: Draft, command: Correction) -> str:
         )
         return f"{draft.actor.name} rerolls {whose}{'dice' if len(keys) > 1 else 'die'} {dice}"
     owner.throw = replace(throw, faces={**throw.faces, keys[0]: command.face})
+    if command.face.source == "guessed":
+        return f"{owner.name}'s die {dice} is knocked over, and may show {command.face.value}"
     draft.faces = (command.face,)
     return f"{draft.actor.name} sets {whose}die {dice} to {command.face.value}"
 
