@@ -121,16 +121,14 @@ class Tray:
             for spot in spots
             if hand[near(spot, 1.8) & ~near(spot, 1.1)].mean() < 0.4
         ]
-        handled = [
-            old
+        handled = bool(self._reached.any()) and any(
+            self._reached[near(old.spot, HAND_REACH)].any() or not any(map(old.could_roll_to, new))
             for old in missing
-            if self._reached[near(old.spot, HAND_REACH)].any()
-            or (self._reached.any() and not any(old.could_roll_to(die) for die in new))
-        ]
+        )
         knocked = _follow_moved(new, missing, handled)
         thrown = self._thrown(new)
         for die in missing:
-            if (still or die in handled) and not hand[near(die.spot, 6)].any():
+            if (still or handled) and not hand[near(die.spot, 6)].any():
                 die.lifted = True
                 self._lying.remove(die)
                 self._gone.append(die)
@@ -176,7 +174,7 @@ class Tray:
         self._before, self._reached[:] = picture, False
 
 
-def _follow_moved(new: list[TrayDie], missing: list[TrayDie], handled: list[TrayDie]) -> list[TrayDie]:
+def _follow_moved(new: list[TrayDie], missing: list[TrayDie], handled: bool) -> list[TrayDie]:
     """Takes the dice that were only moved out of `new` and `missing`. Returns those with another face up."""
     # After a hand has swept the tray and thrown again, a face that comes up twice is chance.
     rethrown = any(die.sure and all(old.sure and old.face != die.face for old in missing) for die in new)
@@ -185,10 +183,10 @@ def _follow_moved(new: list[TrayDie], missing: list[TrayDie], handled: list[Tray
         if old not in missing or die not in new:
             continue
         distance = old.spot.distance(die.spot)
-        nudged = old.face == die.face and (distance < 0.5 or not (rethrown and old in handled))
+        nudged = old.face == die.face and (distance < 0.5 or not (rethrown and handled))
         reread = distance < 0.3 and not (old.sure and die.sure)
         same = not old.colour_gap(die) and (nudged or reread)
-        if same or old not in handled:  # without a hand, no die leaves the tray
+        if same or not handled:  # without a hand, no die leaves the tray
             missing.remove(old)
             new.remove(die)
             if old.face != die.face:
