@@ -15,20 +15,25 @@ def uv(*arguments):
 
 def wheel(folder):
     uv("build", "--wheel", "--out-dir", folder, ROOT)
-    return next(folder.glob("*.whl"))
+    return next(folder.glob("*.whl")).as_uri()
 
 
-@pytest.mark.parametrize(
-    ("source", "build"),
-    [(wheel, "usb"), (lambda _: f"git+{ROOT.as_uri()}", "standard")],
-    ids=["wheel", "git"],
-)
+def git_url(_folder):
+    return f"git+{ROOT.as_uri()}"
+
+
+def install(source, folder, python=sys.executable, extras=""):
+    """Returns the command, in a new environment under `folder`."""
+    uv("venv", "--python", python, folder / "env")
+    uv("pip", "install", "--python", folder / "env", f"tabletally[{extras}] @ {source}")
+    return folder / "env/bin/tabletally"
+
+
+@pytest.mark.parametrize(("source", "build"), [(wheel, "usb"), (git_url, "standard")])
 def test_an_installed_copy_runs_the_simulator(make_sim, tmp_path, monkeypatch, source, build):
     """Simulated USB pods run the very files that `pods flash` would copy."""
-    program = tmp_path / "env/bin/tabletally"
     monkeypatch.chdir(tmp_path)
-    uv("venv", "--python", sys.executable, "env")
-    uv("pip", "install", "--python", "env", source(tmp_path))
+    program = install(source(tmp_path), tmp_path)
     sim = make_sim("--ruleset", "dune", "--build", build, launcher=[program])
     with sim.app() as app:
         sim.tap("seat1", "gain")
