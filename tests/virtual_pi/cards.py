@@ -15,9 +15,9 @@ from tests.virtual_pi.machine import VirtualPi
 
 RELEASED = "d6198e9"  # version 0.1.0
 CACHE = platformdirs.user_cache_path("tabletally-virtual-pi")
+CLONE = Path(__file__).parents[2]
 
 _HERE = Path(__file__).parent
-_CLONE = _HERE.parents[1]
 _INSTALLED_FROM = ["pyproject.toml", "README.md", "LICENSE", "host", "firmware", "scripts/install-pi"]
 _FOR_THE_GUEST = "--python-version 3.13 --only-binary :all:"
 
@@ -83,13 +83,13 @@ def copy_card(card, folder):
 
 def _sources(revision):
     def git(*words):
-        return subprocess.check_output(["git", "-C", _CLONE, *words, "--", *_INSTALLED_FROM])
+        return subprocess.check_output(["git", "-C", CLONE, *words, "--", *_INSTALLED_FROM])
 
     if revision:
         with tarfile.open(fileobj=io.BytesIO(git("archive", revision))) as tar:
             return {member.name: tar.extractfile(member).read() for member in tar if member.isfile()}
     paths = git("ls-files", "--cached", "--others", "--exclude-standard").decode().splitlines()
-    return {path: (_CLONE / path).read_bytes() for path in paths if (_CLONE / path).exists()}
+    return {path: (CLONE / path).read_bytes() for path in paths if (CLONE / path).exists()}
 
 
 def _stage(name, inputs, build):

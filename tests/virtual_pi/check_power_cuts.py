@@ -6,14 +6,11 @@ from contextlib import suppress
 from functools import partial
 
 from tests.virtual_pi import cards
-from tests.virtual_pi.machine import PowerIsOff
+from tests.virtual_pi.machine import QUICKLY, PowerIsOff
 from tests.virtual_pi.phone import Phone, gm_key
 from tests.virtual_pi.screens import shows_number
 
 CUTS = 30
-# The kernel sets up the network, which saves starting these on every boot.
-UNNEEDED = ("NetworkManager", "wpa_supplicant", "avahi-daemon", "systemd-logind", "e2scrub_reap", "modprobe@")
-QUICKLY = ["ip=10.0.2.15:::255.255.255.0::eth0:off", *(f"systemd.mask={name}.service" for name in UNNEEDED)]
 
 
 def test_a_cut_loses_what_was_written_but_not_flushed(make_pi):

@@ -20,6 +20,17 @@ from tests.virtual_pi.i2c import serve_i2c
 PATIENCE = 600  # seconds, since the emulated processor is slow and may share a core
 WIRES = Wires(build="standard")
 
+# Options for a quick boot: the kernel sets up the network, which saves starting these.
+_UNNEEDED = (
+    "NetworkManager",
+    "wpa_supplicant",
+    "avahi-daemon",
+    "systemd-logind",
+    "e2scrub_reap",
+    "modprobe@",
+)
+QUICKLY = ["ip=10.0.2.15:::255.255.255.0::eth0:off", *(f"systemd.mask={name}.service" for name in _UNNEEDED)]
+
 # With -icount the guest's clock counts its instructions, so a busy host does not set off its time-outs.
 _QEMU = (
     "qemu-system-aarch64 -nodefaults -display none -no-reboot -cpu cortex-a72 -smp 1 -m 1024 -icount shift=0"
