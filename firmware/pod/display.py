@@ -77,8 +77,11 @@ class Display:
         """A frame is its brightness, 0 for off, and then spans: a page, a column, a length and the bytes."""
         at, size, spans = 1, len(frame), []
         while at < size:
-            end = at + 3 + frame[at + 2]
-            spans.append((frame[at], frame[at + 1], frame[at + 3 : end]))
+            page, column, length = frame[at], frame[at + 1], frame[at + 2]
+            end = at + 3 + length
+            if page >= _PAGES or column + length > _WIDTH or end > size:
+                raise ValueError("a span does not fit")
+            spans.append((page, column, frame[at + 3 : end]))
             at = end
         self._write(spans)
         for page, column, data in spans:  # last, so that the player need not wait for it

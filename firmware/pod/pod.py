@@ -52,8 +52,11 @@ class Pod:
             self._go_offline(now)
         while change := self._keys.take():
             self._see(change[0], change[1])
-        if line and (hello := self._hear(decode(line, 5), now)):
-            return hello
+        try:
+            if line and (hello := self._hear(decode(line, 5), now)):
+                return hello
+        except (IndexError, ValueError):
+            pass  # its checksum was right, but it makes no sense
         if self._ignored:
             self._heed_keys(now)
         if ticks_diff(now, self._checked_at) >= CHECK_EVERY:
@@ -97,10 +100,10 @@ class Pod:
         """A frame holds the changes since the picture `base`. Without one, `base` should be showing."""
         self._heard, self._owes_answer = number, True
         if base == self._picture or (frame and not base):
-            self._confirmed, self._confirmed_at = number, now
             if frame:
                 self._display.draw(a2b_base64(frame))
                 self._picture = number
+            self._confirmed, self._confirmed_at = number, now
 
     def _see(self, down: int, at: int) -> None:
         if self._ignored:

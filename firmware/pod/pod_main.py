@@ -11,6 +11,7 @@ from keys import Keys
 from pod import Pod
 
 WATCHDOG_MS = 2000  # also ends the wait for a line whose end never comes
+LONGEST_LINE = 1536  # a whole picture fits
 GAIN_AND_UNDO = 0b1001
 
 
@@ -24,7 +25,9 @@ def read_line() -> bytes:
     line = sys.stdin.buffer.read(2)
     if line[0] == line[1] and ord("A") <= line[0] <= ord("n"):
         line = sys.stdin.buffer.read((line[0] - ord("@")) * 32)
-    return line if line.endswith(b"\n") else line + sys.stdin.buffer.readline()
+    while not line.endswith(b"\n") and len(line) < LONGEST_LINE:
+        line += sys.stdin.buffer.readline(64)  # it sets aside as much memory as it may read
+    return line
 
 
 def run(pod: Pod) -> None:
