@@ -48,7 +48,7 @@ class Connection:
         self._session: Session | None = None
         self._keys: KeyReports | None = None  # from the session's first report on
         self._problem: str | None = None
-        self._hello_due = time.monotonic() + UNANSWERED_AFTER
+        self._answer_due = time.monotonic() + UNANSWERED_AFTER
         self._closed = False
         self._timer: asyncio.TimerHandle | None = None
         self.port = Port(ports, device, self._hear, self._port_closed)
@@ -91,7 +91,7 @@ class Connection:
             return
         self.port.send(checksummed_lines.IDENTIFY)
         self._wake_at(now.monotonic + CONFIRM_EVERY)
-        if now.monotonic > self._hello_due:
+        if now.monotonic > self._answer_due:
             self._report("does not answer: plug it in again, or run `tabletally pods flash`")
 
     def _hear(self, line: bytes) -> None:
@@ -102,8 +102,8 @@ class Connection:
             self._take(self._session, message)
 
     def _greet(self, hello: Hello) -> None:
-        self._hello_due = math.inf
         if hello.version != protocol.VERSION:
+            self._answer_due = math.inf
             self._report("has other firmware than this table's: run `tabletally pods flash`")
         elif not self._session or self._session.hello != hello:
             self._end_session()
@@ -113,7 +113,7 @@ class Connection:
     def _take(self, session: Session, report: Report) -> None:
         now, self.ignored_keys = time.monotonic(), report.ignored_keys
         if not self._keys:
-            self._keys = KeyReports(report, now)
+            self._keys, self._answer_due = KeyReports(report, now), math.inf
             self._listener.online(self, session.hello, report.ignored_keys)
         self._report(None if report.display_works else "has a display that does not answer: check its wires")
         keys = self._keys

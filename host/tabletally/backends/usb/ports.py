@@ -15,6 +15,7 @@ from tabletally.backends.serial_errors import PORT_ERRORS, is_forbidden, is_in_u
 SERIAL_NUMBER_PREFIX = "TTPOD"
 STALL_SECONDS = 2.0
 MAX_LINE_BYTES = 1024
+MOST_UNSENT = 64  # messages
 
 
 class Serial(Protocol):
@@ -71,12 +72,15 @@ class Port:
         self._loop = asyncio.get_running_loop()
         self._on_line, self._on_closed = on_line, on_closed
         self._outgoing: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
+        self._heard = threading.Semaphore(0)
         self._closing = False
         self._writer = threading.Thread(target=self._serve, args=(ports, device), name=device, daemon=True)
         self._writer.start()
 
     def send(self, message: bytes) -> None:
-        self._outgoing.put(message)
+        """A pod that takes no bytes misses messages, as it would on a bad cable."""
+        if self._outgoing.qsize() < MOST_UNSENT:
+            self._outgoing.put(message)
 
     def close(self) -> None:
         """What was sent is still written."""
@@ -100,6 +104,7 @@ class Port:
             with suppress(*PORT_ERRORS):
                 port.reset_output_buffer()  # or closing would wait for a pod that takes no bytes
         self._closing = True
+        self._heard.release()
         with suppress(*PORT_ERRORS):
             while reader.is_alive():  # Windows can cancel only a read that has begun
                 port.cancel_read()
@@ -114,9 +119,15 @@ class Port:
             while not self._closing:
                 *lines, unfinished = (unfinished + port.read(port.in_waiting or 1)).split(b"\n")
                 unfinished = unfinished[-MAX_LINE_BYTES:]
-                for line in lines:
-                    self._call(self._on_line, line)
+                if lines:
+                    self._call(self._hear, lines)
+                    self._heard.acquire()  # so that a flood waits in the cable, and not in our memory
         self.close()
+
+    def _hear(self, lines: list[bytes]) -> None:
+        self._heard.release()
+        for line in lines:
+            self._on_line(line)
 
     def _call(self, callback: Callable[..., None], argument: object) -> None:
         with suppress(RuntimeError):  # the loop has closed
