@@ -100,25 +100,22 @@ def open_for_reading(file: Path) -> sqlite3.Connection:
         if _format(file, connection) == FORMAT:
             stack.pop_all()
             return connection
-        connection.execute("BEGIN")
-        check(file, connection)
         copy = sqlite3.connect(":memory:")  # the disk may be full or read-only
-        copy.executescript(f"PRAGMA journal_mode = OFF; {_SCHEMA}")
-        copy_format_1(connection, copy)
+        _convert(file, connection, copy)
         return copy
 
 
-def migrate(file: Path, copy: sqlite3.Connection, verify: Callable[[sqlite3.Connection], None]) -> None:
-    """If the file has an earlier format, puts the copy that it was read through in its place.
+def migrate(file: Path, verify: Callable[[sqlite3.Connection], None]) -> bool:
+    """If the file has an earlier format, puts a copy in today's format in its place, and returns True.
 
     A kill or a full disk at any point leaves a whole journal, in one format or the other.
     """
     with reporting_damage(file), closing(_open_as_it_is(file)) as old:
         if _format(file, old) == FORMAT:
-            return
+            return False
     with replacing(file) as draft, reporting_damage(file):
-        with open_draft(draft) as new:
-            copy.backup(new)
+        with closing(_open_as_it_is(file)) as old, open_draft(draft) as new:
+            _convert(file, old, new)
             verify(new)
         with closing(sqlite3.connect(file)) as old:
             # The old log goes into the old file, or it would be replayed into the new one.
@@ -126,6 +123,14 @@ def migrate(file: Path, copy: sqlite3.Connection, verify: Callable[[sqlite3.Conn
                 raise UserError(f"Another program is reading {file}. Stop it, and start again.")
         with suppress(OSError):  # only a courtesy, for going back to the earlier version
             os.link(file, file.with_name(KEPT_FORMAT_1))
+    return True
+
+
+def _convert(file: Path, old: sqlite3.Connection, new: sqlite3.Connection) -> None:
+    old.executescript(f"{_SMALL_CACHE}; BEGIN")
+    check(file, old)
+    new.executescript(f"PRAGMA journal_mode = OFF; {_SCHEMA}")
+    copy_format_1(old, new)
 
 
 def _open_as_it_is(file: Path) -> sqlite3.Connection:

@@ -155,12 +155,16 @@ class Journal(JournalReader):
 
     def __init__(self, folder: Path, check: Callable[[JournalReader], None]) -> None:
         file = folder / database.FILE_NAME
-        if file.exists():
-            # Even closing a writable connection changes the file, so prove it sound without one.
-            with closing(JournalReader(file)) as reader:
-                reader.verify()
-                check(reader)
-                database.migrate(file, reader.connection, lambda new: JournalReader(file, new).verify())
+
+        def prove_sound(connection: sqlite3.Connection) -> None:
+            reader = JournalReader(file, connection)
+            reader.verify()
+            check(reader)
+
+        if file.exists() and not database.migrate(file, prove_sound):
+            # Even closing a writable connection changes the file, so this one only reads.
+            with closing(database.open_for_reading(file)) as connection:
+                prove_sound(connection)
         super().__init__(file, database.open_for_writing(file))
         self._mark = SeqHighWater(folder)
         self._unsnapped = SNAPSHOT_EVERY
