@@ -76,7 +76,7 @@ class Driver:
             return
         self._settled_at = time.monotonic() + SETTLE
         self._edges.append((pod, key, down, at))
-        self._loop.call_soon_threadsafe(self._read_keys)
+        self._loop.call_soon_threadsafe(self._hear_edges)
 
     def wake(self) -> None:
         if not self._woken:
@@ -86,6 +86,17 @@ class Driver:
     def stop(self) -> None:
         self._stopped = True
         self._pods.stop()
+
+    def _hear_edges(self) -> None:
+        self._read_keys()
+        if not self._stopped:
+            self._pass_edges()
+
+    def _pass_edges(self) -> None:
+        while self._edges:
+            pod, key, down, at = self._edges.popleft()
+            self._pods.edge(pod, key, down, at)
+            self._known_until = max(self._known_until, at)
 
     def _read_keys(self) -> None:
         """Edges may be waiting in the kernel. The loop reads its files before it runs even a timer of 0."""
@@ -97,10 +108,7 @@ class Driver:
         self._woken = False
         # Every edge before `now` goes in first, or a late timer would take a glitch for a press.
         try:
-            while self._edges:
-                pod, key, down, at = self._edges.popleft()
-                self._pods.edge(pod, key, down, at)
-                self._known_until = max(self._known_until, at)
+            self._pass_edges()
             if now >= self._settled_at:
                 self._known_until = max(self._known_until, now)
             self._pods.tick(self._known_until)

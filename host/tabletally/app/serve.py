@@ -7,6 +7,7 @@ from importlib import import_module
 
 from tabletally.app import banner
 from tabletally.app.address import address_for
+from tabletally.app.event_loop import new_loop
 from tabletally.app.pod_loop import serve_pods
 from tabletally.app.rescue import offer_rescue
 from tabletally.app.simulator import Simulator
@@ -21,8 +22,7 @@ from tabletally.util.background import in_background
 
 def serve(config: Config, pods: PodBackend, simulator: Simulator | None = None) -> None:
     """Runs the table until it is told to stop."""
-    # Windows's usual loop cannot watch the MQTT client's socket.
-    with asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+    with asyncio.Runner(loop_factory=new_loop) as runner:
         runner.run(_open_and_serve(config, pods, simulator))
 
 
