@@ -1,6 +1,8 @@
 """The record of one accepted command: its effect, never its reasons."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
+from itertools import compress, count
+from operator import ne
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple, replace
@@ -70,14 +72,13 @@ def no_history(seq: int) -> Entry:
 
 
 def deltas_between(old: State, board: Board, actors: Mapping[int, Actor]) -> tuple[Delta, ...]:
-    found = list(_differences(BOARD, old.board, board))
+    found = _differences(BOARD, old.board, board)
     for key in {**old.actors, **actors}:
         if (was := old.actors.get(key)) != (now := actors.get(key)):
             found += _differences(key, was or Actor(key), now or Actor(key))
             if was and now and was.task.began != now.task.began and was.overflow == now.overflow != 0:
-                found.append(
-                    Delta(key, "overflow", was.overflow, now.overflow)
-                )  # it lapsed, and was earned anew
+                # It lapsed, and was earned anew.
+                found.append(Delta(key, "overflow", was.overflow, now.overflow))
     return tuple(found)
 
 
@@ -102,13 +103,15 @@ def follows(state: State, entry: Entry) -> bool:
     return True
 
 
-def _differences(owner: int, old: Record, new: Record) -> Iterator[Delta]:
-    for field, was, now in zip(old.__struct_fields__, astuple(old), astuple(new), strict=True):
-        if was is not now and was != now:
-            if isinstance(was, dict):
-                keys = {key for key in {*was, *now} if was.get(key) != now.get(key)}
-                was, now = _part(was, keys), _part(now, keys)
-            yield Delta(owner, field, was, now)
+def _differences(owner: int, old: Record, new: Record) -> list[Delta]:
+    found, before, after = [], astuple(old), astuple(new)
+    for index in compress(count(), map(ne, before, after)):
+        was, now = before[index], after[index]
+        if isinstance(was, dict):
+            keys = {key for key in {*was, *now} if was.get(key) != now.get(key)}
+            was, now = _part(was, keys), _part(now, keys)
+        found.append(Delta(owner, old.__struct_fields__[index], was, now))
+    return found
 
 
 def _part(whole: dict[Any, Any], keys: set[Any]) -> dict[Any, Any]:

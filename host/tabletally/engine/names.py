@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
-from tabletally.engine.logins import seat_of
+from tabletally.engine.logins import GM_LOGIN, seat_of
 from tabletally.engine.refusal import Refusal
-from tabletally.engine.state import Actor, seated
+from tabletally.engine.state import GM, Actor, seated
 
 MAX_NAME = 40
 T = TypeVar("T")
@@ -79,10 +79,13 @@ def reference(player_id: int) -> str:
 
 def find_actor(actors: Mapping[int, Actor], name: str) -> Actor:
     """The GM, a seated player, an NPC or the ship, by login, `reference` or name."""
-    wanted, present = _spelling(name), [actor for actor in actors.values() if actor.is_present]
+    wanted = _spelling(name)
     if seat := seat_of(wanted):
-        found = [actor for actor in present if actor.seat == seat]
+        found = [actor for actor in actors.values() if actor.seat == seat]
+    elif wanted == GM_LOGIN:
+        found = [actors[GM]]
     else:
+        present = [actor for actor in actors.values() if actor.is_present]
         found = [actor for actor in present if reference(actor.id) == wanted]
         found = found or called(name, present, lambda actor: actor.name)
     if actor := only_one(found, name):
