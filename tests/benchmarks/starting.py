@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -119,14 +118,15 @@ def time_launch(folder):
     launched = time.monotonic()
     with subprocess.Popen(program.command, stdout=subprocess.DEVNULL) as process:
         try:
-            while not _listening(program.http_port):
+            while not _is_healthy(program):
                 time.sleep(0.002)
-            assert program.health()["ok"]
             return time.monotonic() - launched
         finally:
             process.terminate()
 
 
-def _listening(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def _is_healthy(program):
+    try:
+        return program.health()["ok"]
+    except OSError:
+        return False
