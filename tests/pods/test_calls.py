@@ -147,6 +147,11 @@ def test_it_is_clear_whose_die_is_next_among_leaders_and_assistants(room):
     assert (ana.screen.verdict, ben.screen.status) == ("4 successes: pass +3", "Throw 2 dice")
 
 
+def test_a_free_seat_is_not_told_to_wait_for_an_assistant_who_has_no_name(room):
+    room.play("Ana arm target=9 difficulty=1 assist=8")
+    assert "Wait for" not in room.pod("seat5").words
+
+
 def test_an_assistant_holds_the_row_to_add_a_focus(room):
     room.play("gm call 1", "Ana arm target=9")
     room.pod("Ben").hold().hold().choose("Control", "Security", "Yes")

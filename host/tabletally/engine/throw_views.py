@@ -9,6 +9,7 @@ from tabletally.engine.results import RollResult
 from tabletally.engine.rules import roll_terms, scoring, tasks, throws
 from tabletally.engine.ruleset import Ruleset
 from tabletally.engine.state import Actor, Assistant, Check, Face, Kind, Pair, Source, State, Throw
+from tabletally.util.wording import counted
 
 
 class FaceView(Struct, frozen=True):
@@ -18,6 +19,7 @@ class FaceView(Struct, frozen=True):
     complication: bool
     assist: bool
     kind: Kind = "d20"
+    assistant: int | None = None  # the id of whoever throws it, if that is not the leader
 
 
 class ThrowView(Struct, frozen=True):
@@ -47,10 +49,10 @@ def throw_views(rules: Ruleset, state: State) -> tuple[ThrowView | None, tuple[T
     return views[armed.index(first)] if first else None, views
 
 
-def face_views(check: Check, faces: Sequence[Face | None]) -> tuple[FaceView, ...]:
+def face_views(leader: int, check: Check, faces: Sequence[Face | None]) -> tuple[FaceView, ...]:
     """The leader's faces and then the assistants', each with what it is worth."""
     rollers: list[Check | Assistant] = [*[check] * (len(faces) - len(check.assistants)), *check.assistants]
-    return tuple(_face_view(face, roller, check) for face, roller in zip(faces, rollers, strict=True))
+    return tuple(_face_view(leader, face, roller, check) for face, roller in zip(faces, rollers, strict=True))
 
 
 def _throw_view(rules: Ruleset, state: State, owner: Actor, throw: Throw) -> ThrowView:
@@ -64,7 +66,7 @@ def _throw_view(rules: Ruleset, state: State, owner: Actor, throw: Throw) -> Thr
     own_dice = len(places) - len(check.assistants)
     reacting = needed is None and not summary
     if missing := places.count(None):
-        summary = f"Throw {missing} more"
+        summary = f"Throw {missing} more" if any(places) else f"Throw {counted(missing, 'die')}"
     elif doubt := throws.first_guess(rules, owner, throw):
         summary = doubt.question
     elif not summary:
@@ -82,7 +84,7 @@ def _throw_view(rules: Ruleset, state: State, owner: Actor, throw: Throw) -> Thr
     return ThrowView(
         owner.login,
         owner.name,
-        face_views(check, places),
+        face_views(owner.id, check, places),
         ready=result is not None,
         summary=summary,
         result=result,
@@ -100,11 +102,12 @@ def _throw_view(rules: Ruleset, state: State, owner: Actor, throw: Throw) -> Thr
     )
 
 
-def _face_view(face: Face | None, roller: Check | Assistant, check: Check) -> FaceView:
+def _face_view(leader: int, face: Face | None, roller: Check | Assistant, check: Check) -> FaceView:
     assist = isinstance(roller, Assistant)
+    assistant = roller.player if isinstance(roller, Assistant) and roller.player != leader else None
     if face is None:
-        return FaceView(None, None, 0, False, assist)
+        return FaceView(None, None, 0, False, assist, assistant=assistant)
     if face.source == "guessed":
-        return FaceView(face.value, face.source, 0, False, assist)
+        return FaceView(face.value, face.source, 0, False, assist, assistant=assistant)
     successes, complication = scoring.successes(face.value, roller), scoring.complicates(face.value, check)
-    return FaceView(face.value, face.source, successes, complication, assist)
+    return FaceView(face.value, face.source, successes, complication, assist, assistant=assistant)

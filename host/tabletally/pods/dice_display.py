@@ -82,7 +82,8 @@ class DiceDisplay:
             return None
         if first.id == active.player:
             return DiceRow("Throw", _dice(throw))
-        waits = active.throw or _is_assisting(self._table, active.player)
+        assistants = {face.assistant for each in self._table.view.throws for face in each.faces} - {None}
+        waits = active.throw or active.player in assistants
         return Banner(f"Wait for {first.name}") if waits else None
 
     def full_screen(self) -> Screen | None:
@@ -112,11 +113,6 @@ def thrower(table: Table) -> Actor | None:
     leader = actors[throw.player]
     assert leader.throw
     return roller(actors, leader, leader.throw, waiting_keys(table.rules, leader, leader.throw)[0])
-
-
-def _is_assisting(table: Table, player: int | None) -> bool:
-    throws = (table.state.actors[throw.player].throw for throw in table.view.throws)
-    return any(who.player == player for throw in throws if throw for who in throw.assistants.values())
 
 
 def terms(table: Table, throw: ThrowView, aside: str, keys: Labels) -> Terms:

@@ -72,5 +72,5 @@ def event_of(rules: Ruleset, row: Row, after: State) -> Event:
         entry.faces,
         entry.undoes or None,
         entry.actor,
-        face_views(entry.check, entry.faces) if entry.check else (),
+        face_views(entry.actor, entry.check, entry.faces) if entry.check else (),
     )

@@ -1,5 +1,7 @@
 """From the GM's call to the bank, counted in taps. The tap guard is on."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -120,10 +122,16 @@ def test_a_second_player_assists_or_waits_their_turn(browser, finger, served):
     tap(ben, "Ready to throw")
     expect(ben.page.locator(".call-card")).to_contain_text("Not yet: Ana throws first")
     served.land(2, 19)
-    expect(tv.locator(".roll")).to_contain_text("The tower waits for Ana's assistant")
+    expect(tv.locator(".roll")).to_contain_text("The tower waits for Ben")
+    expect(tv.locator(".face").last).to_contain_text("assist by Ben")
     served.land(13)
     expect(ben.page.locator(".call-card")).to_contain_text("The tower waits for Ben")
     assert served.view.throws[0].result.successes == 2
+    served.play("as Ben discard", "as Ana bank")
+    expect(tv.locator(".face").last).to_have_text(re.compile("13.*assist by Ben.*read", re.DOTALL))
+    served.play("as Ana arm target=9 difficulty=1", "as Ana assist target=8")
+    served.land(2, 19)
+    expect(tv.locator(".roll")).to_contain_text("The tower waits for Ana's assistant")
 
 
 def test_a_seat_without_a_sheet_answers_with_a_target(browser, serve):

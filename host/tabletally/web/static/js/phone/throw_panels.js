@@ -64,7 +64,7 @@ export function throwControls(armed) {
   const rolls = correct && (armed.player === own.player || !state.seats.some(({ id }) => id === armed.player));
   const die = (shown, place) => {
     const onClick = () => askAbout(correct, { die: String(place + 1), face: shown.value ?? undefined });
-    return face(shown, correct && { onClick, title: correct.label });
+    return face(shown, state, correct && { onClick, title: correct.label });
   };
   const action = (choice) => html`
     <button key=${choice.item} class=${classes("button", choice.item === main && "main")}

@@ -1,4 +1,4 @@
-import { classes, html } from "../common/html.js";
+import { classes, fit, html } from "../common/html.js";
 
 const OUTLINES = { d20: "M12 .8l9.7 5.6v11.2L12 23.2l-9.7-5.6V6.4z", d6: "M3 3h18v18H3z" };
 
@@ -9,15 +9,22 @@ function marks({ value, successes, complication }) {
   return [score, complication && "complication"].filter(Boolean);
 }
 
+/** Nobody, if the leader throws the die, or its assistant has left. */
+const assistantOf = (die, { seats, npcs, ship }) =>
+  [{ id: 0, name: "GM" }, ...seats, ...npcs, ship].find((each) => each && each.id === die.assistant)?.name;
+
+const assistLabel = (name) =>
+  name ? html`<small class="assistant"><span class="unseen">assist by </span>${fit("", name)}</small>` : html`<small>assist</small>`;
+
 /** One die. With `onClick` it is a button. */
-export const face = (die, properties = {}) => html`
+export const face = (die, state, properties = {}) => html`
   <${properties.onClick ? "button" : "span"} class=${classes("face", marks(die), die.source === "guessed" && "guessed")} ...${properties}>
     <span class="shape" key=${die.value}>
       <svg viewBox="0 0 24 24" aria-hidden="true"><path d=${OUTLINES[die.kind] ?? OUTLINES.d20} /></svg>
       <b>${die.value ?? "?"}${die.source === "guessed" && "?"}</b>
     </span>
     ${marks(die).map((mark) => html`<small class="mark">${mark}</small>`)}
-    ${die.assist && html`<small>assist</small>`}
+    ${die.assist && assistLabel(assistantOf(die, state))}
     ${die.value != null && html`<small class="source">${die.source}</small>`}
   <//>`;
 
@@ -25,20 +32,21 @@ export const lacksDice = (armed) => armed.faces.some(({ value }) => value == nul
 
 export const isAwaited = (armed, state) => armed.player === state.throw.player && lacksDice(armed);
 
-function nextToThrow({ name, faces }) {
+function nextToThrow({ name, faces }, state) {
+  const next = faces.find(({ value }) => value == null);
+  if (!next.assist) return name;
   const assistants = faces.filter(({ assist }) => assist);
-  const place = assistants.indexOf(faces.find(({ value }) => value == null));
-  return place < 0 ? name : `${name}'s assistant${assistants.length > 1 ? ` ${place + 1}` : ""}`;
+  return assistantOf(next, state) ?? `${name}'s assistant${assistants.length > 1 ? ` ${assistants.indexOf(next) + 1}` : ""}`;
 }
 
 export function throwStatus(armed, state) {
-  if (isAwaited(armed, state)) return `The tower waits for ${nextToThrow(armed)}. ${armed.summary}`;
+  if (isAwaited(armed, state)) return `The tower waits for ${nextToThrow(armed, state)}. ${armed.summary}`;
   return lacksDice(armed) ? `Not yet: ${state.throw.name} throws first` : armed.summary;
 }
 
 /** The throw that the tower is on, with the others in a line, or else the last dice that anybody rolled. */
 export function lastRoll({ state, dice }) {
-  const faces = (roll) => html`<div class="faces">${roll.faces.map((die) => face(die))}</div>`;
+  const faces = (roll) => html`<div class="faces">${roll.faces.map((die) => face(die, state))}</div>`;
   const armed = state.throw;
   if (!armed) return dice && html`<div class="roll">${faces(dice)}<p>${dice.summary}</p></div>`;
   const others = state.throws.filter(({ player }) => player !== armed.player);
