@@ -1,14 +1,25 @@
 """What the running table takes of the machine."""
 
+import os
+import pty
+import sys
+import threading
 import time
-from contextlib import ExitStack
+import tty
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from tabletally import rulesets
+from tabletally.backends.usb.board import load_board
+from tabletally.backends.usb.seats import Seats
+from tabletally.engine.logins import PLAYING_LOGINS
+from tabletally.sim.usb_pod import MockHub
 from tests.benchmarks import contenders
 from tests.support.pages import ThreadedPage
 from tests.support.plays import moves
 from tests.support.program import Program
+from tests.support.waiting import wait_until
 
 
 def idle(random, size):
@@ -40,11 +51,14 @@ def memory(random, size):
 
 
 def memory_of_a_full_table(random, size):
-    """The simulator's thirteen boards and their firmware are in the same process, and are counted."""
+    """`tabletally run`, on real serial ports. The simulated boards at their far ends are in this process."""
     players = ",".join(f"Player{letter}" for letter in "ABCDEFGHIJKL")
+    options = ("--build", "usb", "--players", players, "--host", "127.0.0.1")
+    launcher = [sys.executable, contenders.LAUNCH / "ours_on_ptys.py"]
     with (
         contenders.scratch(contenders.TMPFS) as folder,
-        Program(folder, "--build", "usb", "--players", players) as program,
+        _pods_on_ptys(folder) as (hub, ports),
+        Program(folder, *options, launcher=launcher, verb=["run"], env={"POD_PORTS": ports}) as program,
         program.app("gm", listen="tabletally/table/reply/gm") as gm,
         ExitStack() as pages,
     ):
@@ -53,7 +67,34 @@ def memory_of_a_full_table(random, size):
             pages.enter_context(ThreadedPage(program, link=link))
         for text in as_gm(random, size(2000)):
             gm.ask(text)
-        yield "Memory with 12 USB pods and 50 pages", f"{_megabytes(program.process.pid):.1f} MB"
+        before = gm.ask("start")["state"]["seq"]
+        time.sleep(1)
+        for device in hub.find():
+            hub.tap(device, "gain")
+        wait_until(lambda: gm.ask("odds target=9 difficulty=1")["state"]["seq"] == before + len(hub.pods))
+        yield "Memory with 13 USB pods and 50 pages", f"{_megabytes(program.process.pid):.1f} MB"
+
+
+@contextmanager
+def _pods_on_ptys(folder):
+    def carry(read, write):
+        with suppress(OSError):
+            while True:
+                write(read())
+
+    with closing(MockHub(PLAYING_LOGINS, *load_board("gfx"))) as hub:
+        seats, ports = Seats(folder), []
+        for name, pod in hub.pods.items():
+            seats.give(name, pod.id)
+            (board, host), cable = pty.openpty(), pod.cable.open()
+            tty.setraw(host)
+            ports.append(os.ttyname(host))
+            for ends in (
+                (partial(os.read, board, 4096), cable.write),
+                (partial(cable.read, 4096), partial(os.write, board)),
+            ):
+                threading.Thread(target=carry, args=ends, daemon=True).start()
+        yield hub, " ".join(ports)
 
 
 def as_gm(random, count):
