@@ -16,7 +16,7 @@ changes, skipping to the newest for a page that is behind:
     invite   the big screen and the GM: the joining link, its QR code, and whether it is only loopback
     graph    the big screen and the overlay: the pools over the story's latest events
     notice   a seat: a few words, such as the GM's answer to an undo
-    beat     after 2 s of quiet
+    beat     every 2 s
 
 Each of the page's later messages, the classes below, has an `id` and gets one reply:
 

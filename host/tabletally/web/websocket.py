@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 
 from aiohttp import WSMsgType, web
 
+from tabletally.util.background import in_background
 from tabletally.util.errors import UserError
 from tabletally.util.rate_limiter import RateLimiter
 from tabletally.web.messages import Hello, decode, encode, explain
@@ -73,19 +74,21 @@ class PageSocket:
     async def keep_sending(self) -> None:
         with suppress(ConnectionError, TimeoutError):
             while self._unsent or not self._ending:
-                await self.send(await self._next_payload())
+                await self._wanted.wait()
+                payload = self._unsent.pop(next(iter(self._unsent)))
+                if not self._unsent:
+                    self._wanted.clear()
+                await self.send(payload)
             await self.response.close()
         if self._transport:
             self._transport.abort()
 
-    async def _next_payload(self) -> bytes:
-        if not self._unsent:
-            self._wanted.clear()
-            with suppress(TimeoutError):
-                async with asyncio.timeout(BEAT_SECONDS):
-                    await self._wanted.wait()
-        # A script cannot see the protocol's pings, so a quiet table sends beats of its own.
-        return self._unsent.pop(next(iter(self._unsent))) if self._unsent else BEAT
+    async def keep_beating(self) -> None:
+        """A script cannot see the protocol's pings, so the table sends beats of its own."""
+        while True:
+            await asyncio.sleep(BEAT_SECONDS)
+            self._shown.pop("beat", None)
+            self.show("beat", BEAT)
 
 
 @asynccontextmanager
@@ -96,7 +99,8 @@ async def open_socket(request: web.Request) -> AsyncIterator[PageSocket]:
     sending = asyncio.create_task(socket.keep_sending())
     try:
         with suppress(ConnectionError, TimeoutError):
-            yield socket
+            async with in_background(socket.keep_beating()):
+                yield socket
     except UserError as refusal:
         socket.hang_up(encode("denied", **explain(refusal)))
     finally:
