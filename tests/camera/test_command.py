@@ -70,7 +70,7 @@ def test_aiming_says_what_is_seen_and_saves_only_when_asked(run, tmp_path):
 def test_a_table_without_a_camera_loads_none_of_it_and_a_missing_extra_is_named():
     script = (
         "import sys; sys.modules['cv2'] = sys.modules['numpy'] = None\n"
-        "import tabletally.app.serve, tabletally.app.services, tabletally.sim.routes, tabletally.cli.sim\n"
+        "import tabletally.app.serve, tabletally.app.pages, tabletally.sim.routes, tabletally.cli.sim\n"
         "assert not [name for name in sys.modules if 'backends.camera' in name]\n"
         "from tabletally.cli import main; main(['camera', 'read', 'tray.jpg'])"
     )

@@ -79,7 +79,7 @@ def test_a_long_storys_graph_is_small_and_keeps_its_one_spike():
 
 
 def test_only_filling_a_template_imports_jinja():
-    program = "import sys, tabletally.cli.rules, tabletally.app.services; sys.exit('jinja2' in sys.modules)"
+    program = "import sys, tabletally.cli.rules, tabletally.app.pages; sys.exit('jinja2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 
 

@@ -1,4 +1,4 @@
-"""Starts the parts in the order that players need them: the journal, the keys, and then the network."""
+"""Starts the parts in the order that players need them: journal, keys, MQTT and dice, and then pages."""
 
 import asyncio
 import signal
@@ -6,7 +6,6 @@ import sys
 from importlib import import_module
 
 from tabletally.app import banner
-from tabletally.app.address import address_for
 from tabletally.app.event_loop import new_loop
 from tabletally.app.pod_loop import serve_pods
 from tabletally.app.rescue import offer_rescue
@@ -46,17 +45,21 @@ async def _serve(
     table: Table, config: Config, pods: PodBackend, simulator: Simulator | None, stopping: asyncio.Event
 ) -> None:
     host = config.listening_host(sim=simulator is not None)
-    table.access.remember_address(address_for(host))
-    table.access.remember_mirror(config.table_id, config.mqtt.broker)
     shut_down = power.shut_down if not simulator and power.can_shut_down() else None
     with serve_pods(table, config.wires, pods, shut_down):
-        # These are half of all the imports, and the keys work meanwhile.
+        # These are half of all the imports, and the keys work meanwhile. MQTT does not wait for the slowest.
+        web_server = asyncio.create_task(asyncio.to_thread(import_module, "aiohttp.web"))
         await asyncio.to_thread(import_module, "tabletally.app.services")
         from tabletally.app.services import serve_services
 
-        async with serve_services(table, config, host, simulator):
-            systemd.notify_ready()
-            await stopping.wait()
+        async with serve_services(table, config, host, simulator) as services:
+            await web_server
+            await asyncio.to_thread(import_module, "tabletally.app.pages")
+            from tabletally.app.pages import serve_pages
+
+            async with serve_pages(table, config, host, services, simulator):
+                systemd.notify_ready()
+                await stopping.wait()
 
 
 def _stop_on_signals(stopping: asyncio.Event) -> None:
