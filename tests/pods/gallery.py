@@ -1,11 +1,23 @@
 """Every screen, reached by playing. scripts/render-screens saves these, and a test compares them."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 from PIL import Image
 
+from tabletally.backends.usb.firmware import NO_TABLE
+from tabletally.backends.usb.seat_chooser import SeatChooser
+from tabletally.backends.wired.oled import Oled
+from tabletally.config.parts import POD_NAMES, Display
+from tabletally.pods import selftest
 from tabletally.pods.display import Picture
+from tabletally.pods.rescue import Rescue
 from tabletally.pods.screens.cards import Code
+from tabletally.sim.oled import MockOled
+from tabletally.storage.auto_backup import rotate
+from tabletally.storage.missing_play import Loss
+from tabletally.table.opening import open_table
 from tests.support.pods import OFFICER, SHIP
 
 FOLDER = Path(__file__).parents[2] / "docs/images/pods"
@@ -16,16 +28,19 @@ CREW = ("Ana", "Ben", "Éowyn", "Дима")
 def pictures(make_room):
     """By name, enlarged and framed for the manual."""
     for scene in (counting, limits, asking, menus, dice, fight, weaving, running_the_table):
-        for name, pod in scene(make_room):
-            picture = (
-                pod
-                if isinstance(pod, Picture)
-                else Picture(pod.picture.screen, mark=62, names=pod.picture.names)
-            )
-            image = picture.draw().image
-            framed = Image.new("1", (image.width + 2 * MARGIN, image.height + 2 * MARGIN))
-            framed.paste(image, (MARGIN, MARGIN))
-            yield name, framed.resize((framed.width * SCALE, framed.height * SCALE), Image.Resampling.NEAREST)
+        for name, shown in scene(make_room):
+            if not isinstance(shown, Picture):
+                shown = Picture(shown.picture.screen, mark=62, names=shown.picture.names)
+            yield name, framed(shown.draw().image)
+    for scene in (usb_pod, guided_test, rescue):
+        for name, image in scene():
+            yield name, framed(image)
+
+
+def framed(image):
+    frame = Image.new("1", (image.width + 2 * MARGIN, image.height + 2 * MARGIN))
+    frame.paste(image, (MARGIN, MARGIN))
+    return frame.resize((frame.width * SCALE, frame.height * SCALE), Image.Resampling.NEAREST)
 
 
 def counting(make_room):
@@ -192,3 +207,51 @@ def running_the_table(make_room):
     yield "paused", gm
     room.pods.stop()
     yield "stopped", gm.picture
+
+
+def usb_pod():
+    players = {"seat1": "Ana", "seat2": "Ben", "seat3": "Zoë"}
+    chooser = SeatChooser(0.002, "seat1", lambda seat: players.get(seat, ""), now=0)
+    chooser.keys([], 0, free=list(POD_NAMES))
+    yield "choose-seat", chooser.picture().draw().image
+    yield "no-table", NO_TABLE.draw().image
+
+
+def guided_test():
+    def on_an_sh1106(driver):
+        chip = MockOled("sh1106")
+        bus = SimpleNamespace(transfer=lambda _address, sent, count=0: chip.write(sent) or chip.read(count))
+        Oled(bus, Display(None, driver=driver)).draw(selftest.test_card("No. 2"))
+        return chip.picture()
+
+    yield "right-driver", on_an_sh1106("sh1106")
+    yield "wrong-driver", on_an_sh1106("ssd1306")
+
+
+def rescue():
+    frames = {}
+    pods = Rescue(lost_journal(), 0.002, lambda pod, draw, _: frames.update({pod: draw()}), print)
+    pods.attach("gm", has_keys=True)
+    for second, step in enumerate(("notice", "choices", "question")):
+        if second:
+            pods.keypads["gm"].edge("extra", True, second - 0.2)
+            pods.keypads["gm"].edge("extra", False, second - 0.1)
+        pods.draw(second)
+        yield f"rescue-{step}", frames["gm"].image
+
+
+def lost_journal():
+    """Twelve commands were played, and the first ten are in a backup."""
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        with open_table(folder) as table:
+            for seq in range(1, 13):
+                table.submit("gm", "gain", device="pod")
+                if seq == 10:
+                    rotate(folder)
+        (folder / "journal.db").unlink()
+        try:
+            with open_table(folder):
+                raise AssertionError("The table played on without its journal.")
+        except Loss as loss:
+            return loss
