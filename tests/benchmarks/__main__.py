@@ -8,6 +8,7 @@ from tests.benchmarks import displays, presses, resources, scale, starting, usb
 
 MEASURES = {
     "press": presses.latency,
+    "busy": presses.while_exporting,
     "tower-line": presses.tower_line,
     "taps": presses.bouncing_taps,
     "bytes": displays.evening,

@@ -107,11 +107,13 @@ def watch(program, topic, login="viewer"):
 
 
 @contextmanager
-def tabletally(*options, parent=DISK, config="", **env):
+def tabletally(*options, parent=DISK, config="", fill=None, **env):
     """Everything on: seven displays, the tower, its own Mosquitto, and a page."""
     with ExitStack() as stack:
         folder, finger = stack.enter_context(scratch(parent)), Finger()
         (folder / "table.toml").write_text(config)
+        if fill:
+            fill(folder / "data")
         options = ("--players", PLAYERS, "--config", folder / "table.toml", *options)
         launcher = [sys.executable, LAUNCH / "ours.py"]
         program = stack.enter_context(

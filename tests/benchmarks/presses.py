@@ -1,13 +1,18 @@
 """From a pin's edge, or a tower's line, to an MQTT subscriber."""
 
+import shutil
 import time
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from functools import partial
 from operator import itemgetter
+from urllib.parse import urlsplit
 
 from tabletally.config.wires import Wires
 from tests.benchmarks import contenders
 from tests.benchmarks.figures import ratios, spread
+from tests.benchmarks.starting import fill
 from tests.serial_tower.cable import Cable
 
 NO_FILTER = "[wires]\nglitch_ms = 0"
@@ -40,6 +45,26 @@ def latency(random, size):
     yield "Faster than mqtt-io, both on defaults", ratios(polled, ours)
     yield "Slower than the floor, filter at 0", ratios(unfiltered, floor)
     yield "Faster than mqtt-io with interrupts, filter at 0 and tmpfs", ratios(interrupts, in_memory)
+
+
+def while_exporting(random, size):
+    """An export, like a backup, is worked out on another thread, with which the keys share Python."""
+
+    def play(folder):
+        with contenders.scratch(contenders.TMPFS) as quick:
+            fill(quick, random, size(50_000))
+            shutil.copytree(quick, folder)
+
+    with contenders.tabletally(fill=play) as table, ThreadPoolExecutor() as pool:
+        key = urlsplit(table.program.logins()["links"]["gm"]).fragment
+        export = partial(table.program.get, "/api/export/csv", Authorization=f"Bearer {key}")
+        busy, downloading = [], pool.submit(export)
+        while len(busy) < size(100):
+            time.sleep(random.uniform(0.03, 0.06))
+            busy.append(table.time_press(0.03))
+            if downloading.done() and downloading.result():
+                downloading = pool.submit(export)
+    yield f"Press to subscriber while {size(50_000):,} events are exported", spread(busy)
 
 
 def tower_line(random, size):

@@ -92,8 +92,8 @@ class Program:
     def output(self):
         return os.pread(self._log.fileno(), 10_000_000, 0).decode(errors="replace")
 
-    def get(self, path):
-        with _HTTP.open(self.url + path, timeout=30) as response:
+    def get(self, path, **headers):
+        with _HTTP.open(urllib.request.Request(self.url + path, headers=headers), timeout=30) as response:
             return response.read()
 
     def post(self, path, body):
