@@ -24,17 +24,13 @@ def sheet(draft: Draft, command: Sheet) -> str:
     }
     if command.new:
         actor.sheet, actor.focuses, actor.character = {}, (), ""
-    levels = {key for key, track in rules.every_track.items() if track.sheet == "level"}
-    levels -= ratings_of(rules, actor).labels.keys()  # a house rule may give a track a rating's key
-    actor.sheet = {**actor.sheet, **values}
+    ratings = ratings_of(rules, actor).labels  # a house rule may give a track a rating's key
+    before, actor.sheet = draft.state.actors[actor.id].sheet, {**actor.sheet, **values}
     for key, track in tracks.tracks_of(rules, actor).items():
-        level, ceiling = tracks.level(rules, actor, key), tracks.ceiling(rules, actor, key)
-        resized = track.sheet == "full" and actor.sheet.get(key) != draft.state.actors[actor.id].sheet.get(
-            key
-        )
-        if key in values and (key in levels or resized):
-            level = values[key]
-        tracks.set_level(rules, actor, key, min(level, ceiling))
+        sets_level = track.sheet == "level" and key in values and key not in ratings
+        refills = track.sheet == "full" and values.get(key, 0) not in (0, before.get(key))  # 0 is no maximum
+        level = values[key] if sets_level or refills else tracks.level(rules, actor, key)
+        tracks.set_level(rules, actor, key, min(level, tracks.ceiling(rules, actor, key)))
     if command.focuses is not None:
         actor.focuses = tuple(dict.fromkeys(map(clean_label, split_names(command.focuses))))
         if len(actor.focuses) > MAX_FOCUSES:

@@ -63,7 +63,7 @@ def set_level(rules: Ruleset, actor: Actor, key: str, value: int) -> None:
 def refresh(rules: Ruleset, actor: Actor, key: str) -> None:
     """Back to the value that the sheet gave the track, or else to its start."""
     kind = rules.track(key)
-    on_sheet = kind.sheet != "max" and key in actor.sheet and key not in rules.ratings.labels
-    set_level(
-        rules, actor, key, min(actor.sheet[key] if on_sheet else kind.start, ceiling(rules, actor, key))
-    )
+    given = None if key in rules.ratings.labels else actor.sheet.get(key)
+    if given is None or kind.sheet == "max" or (kind.sheet == "full" and not given):
+        given = kind.start
+    set_level(rules, actor, key, min(given, ceiling(rules, actor, key)))
