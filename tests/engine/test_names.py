@@ -53,3 +53,9 @@ def test_an_id_follows_its_player_through_a_rename_and_a_swap():
 
 def test_a_list_of_names_takes_the_comma_of_any_script():
     assert split_names("安娜，本、赛,Ana،Ben, ") == ["安娜", "本", "赛", "Ana", "Ben"]
+
+
+def test_an_unknown_name_is_answered_with_the_npcs_as_well_as_the_players():
+    session = Session(RULES, ["Ana"])
+    session.play("gm npc add Romulan")
+    assert session.play("gm as Romulen gain").error.message.endswith("At the table: Ana, Romulan.")

@@ -90,9 +90,10 @@ def find_actor(actors: Mapping[int, Actor], name: str) -> Actor:
         found = found or called(name, present, lambda actor: actor.name)
     if actor := only_one(found, name):
         return actor
-    players = ", ".join(player.name for player in seated(actors)) or "nobody"
+    characters = [*seated(actors), *(actor for actor in actors.values() if actor.role)]
+    names = ", ".join(character.name for character in characters) or "nobody"
     cause = f"Nobody sits in {wanted}" if wanted.startswith("seat") else f"{name[:MAX_NAME]!r} is not seated"
-    raise Refusal("unknown-player", f"{cause}. At the table: {players}.", "Empty seat")
+    raise Refusal("unknown-player", f"{cause}. At the table: {names}.", "Empty seat")
 
 
 def find_player(actors: Mapping[int, Actor], name: str) -> Actor:
@@ -106,6 +107,12 @@ def find_character(actors: Mapping[int, Actor], name: str) -> Actor:
     actor = find_actor(actors, name)
     if actor.is_gm:
         raise Refusal("unknown-player", "That takes a player's name, not the GM.")
+    return actor
+
+
+def require_roller(actor: Actor) -> Actor:
+    if actor.role == "ship":
+        raise Refusal("not-allowed", f"{actor.name} only assists, and leads no roll.", "Not for a ship")
     return actor
 
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from tabletally.engine.draft import Draft
 from tabletally.engine.language.commands import MakeCall
-from tabletally.engine.names import find_character
+from tabletally.engine.names import find_character, require_roller
 from tabletally.engine.refusal import Refusal
 from tabletally.engine.state import Actor, Board, Call
 
@@ -16,7 +16,7 @@ def call(draft: Draft, command: MakeCall) -> str:
             raise Refusal("not-now", "No Difficulty has been called.", "No call is open")
         board.call = None
         return "GM withdraws the call"
-    aimed = None if command.seat is None else find_character(draft.actors, command.seat)
+    aimed = None if command.seat is None else require_roller(find_character(draft.actors, command.seat))
     board.call = made = Call(draft.seq, command.difficulty, command.range, aimed.id if aimed else None)
     for actor in draft.actors.values():
         # Until a die has landed, the GM may still correct the call that a throw has taken.

@@ -33,8 +33,7 @@ def leave(draft: Draft, command: Named) -> str:
 def unseat(draft: Draft, player: Actor) -> None:
     reset(player, Lasts.SCENE)
     player.seat, player.reaction, player.throw = 0, None, None
-    task_stages.begin_task(draft, player)
-    task_stages.lapse_bonus(draft, player)
+    task_stages.lapse_extras(draft, player)
 
 
 def reseat(draft: Draft, command: Setting) -> str:

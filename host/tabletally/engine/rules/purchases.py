@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from tabletally.engine.draft import Draft
 from tabletally.engine.language.commands import Buy
-from tabletally.engine.names import find_actor
+from tabletally.engine.names import find_actor, require_roller
 from tabletally.engine.refusal import Refusal
 from tabletally.engine.rules import pools, purchase_limits, refunds, stories, task_stages, traits
 from tabletally.engine.ruleset import Item
@@ -121,7 +121,7 @@ def _aim(draft: Draft, item: Item, seat: str | None, steps: int) -> None:
         return
     if seat is None and draft.actor.for_gm:
         return
-    opponent = draft.actors[GM] if seat is None else find_actor(draft.actors, seat)
+    opponent = draft.actors[GM] if seat is None else require_roller(find_actor(draft.actors, seat))
     if item.before_dice and purchase_limits.extra_dice(opponent):
         message = f"{opponent.name} has already bought dice for this roll; the raise comes before that."
         raise Refusal("not-now", message, "Dice already bought")

@@ -32,6 +32,7 @@ def evening(draft: Draft, command: Start) -> str:
     for player in seated(draft.actors):
         if resets.momentum:
             pools.set_pool(draft, player, 0)
+            task_stages.lapse_extras(draft, player)
         for key in resets.tracks:
             tracks.refresh(rules, player, key)
     return "A new evening begins"
@@ -50,8 +51,7 @@ def end_scene(draft: Draft) -> None:
     pools.decay(draft, draft.rules.momentum.scene_decay)
     for actor in draft.actors.values():
         if actor.is_present:
-            task_stages.begin_task(draft, actor)
-            task_stages.lapse_bonus(draft, actor)
+            task_stages.lapse_extras(draft, actor)
             reset(actor, Lasts.SCENE)
 
 

@@ -9,8 +9,7 @@ def done(draft: Draft, command: Command) -> str:
     """With nothing to end it leaves no mark, which would stand in the way of an earlier undo."""
     actor = draft.actor
     if actor.bonus or _has_begun(actor):
-        begin_task(draft, actor)
-        lapse_bonus(draft, actor)
+        lapse_extras(draft, actor)
     return f"{actor.name} is done"
 
 
@@ -42,7 +41,9 @@ def move_to(actor: Actor, stage: Stage, *, failed: bool = False) -> None:
     actor.task = Task(actor.task.began, stage, failed)
 
 
-def lapse_bonus(draft: Draft, actor: Actor) -> None:
+def lapse_extras(draft: Draft, actor: Actor) -> None:
+    """Ends the Task with its overflow, and the bonus too."""
+    begin_task(draft, actor)
     actor.bonus, actor.bonus_lapsed_at = 0, draft.seq
 
 
