@@ -55,3 +55,10 @@ def test_conans_focus_is_dialled_and_john_carters_always_counts(make_room):
     room.wait(1)
     room.pod("Ana").tap("extra spend")
     assert (room.table.view.throw.target, room.table.view.throw.focus) == (14, 6)
+
+
+def test_a_cap_that_comes_from_the_sheet_is_drawn_and_bounds_the_gms_correction(make_room):
+    room = make_room("john-carter")
+    room.play("Ana sheet daring=8 might=4")
+    assert (room.pod("Ana").screen.main.cap, room.pod("Ben").screen.main.cap) == (4, 0)
+    assert room.pod("gm").menu("Corrections", "Set Ana").tap("spend").screen.value == 4

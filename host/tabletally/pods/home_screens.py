@@ -68,13 +68,17 @@ def counters(active: ActiveSeat, view: StateView) -> tuple[Counter | None, Count
     seat = next((seat for seat in view.seats if seat.id == active.player), None)
     if rules.pools and seat:
         extras = tuple((name, n) for name, n in (("bonus", seat.bonus), ("over", seat.overflow)) if n)
-        return Counter(rules.momentum.name, seat.momentum, rules.momentum.cap, extras), _threat(rules, view)
+        cap = seat.maxima.get("momentum", rules.momentum.cap)
+        return Counter(rules.momentum.name, seat.momentum, cap, extras), _threat(rules, view)
     if rules.pools:
         shared = Counter(rules.momentum.name, view.seats[0].momentum) if view.shared and view.seats else None
         return _threat(rules, view), shared
     if not (seat and active.track):
         return None, None
-    tracks = [Counter(track.name, seat.tracks[key], track.max) for key, track in rules.tracks.items()]
+    tracks = [
+        Counter(track.name, seat.tracks[key], seat.maxima.get(key, track.max))
+        for key, track in rules.tracks.items()
+    ]
     index = list(rules.tracks).index(active.track)
     return tracks[index], tracks[(index + 1) % len(tracks)] if len(tracks) > 1 else None
 

@@ -4,6 +4,7 @@ from tabletally.engine.decide import has, numbered_players
 from tabletally.engine.menus.choices import Choice, Situation, number, pick, submenu, text
 from tabletally.engine.menus.fight import unused_name
 from tabletally.engine.names import reference
+from tabletally.engine.rules.pools import cap
 from tabletally.engine.rules.stories import threat_for
 from tabletally.engine.ruleset import MAX_PLAYERS, MAX_POOL
 
@@ -66,7 +67,7 @@ def corrections(at: Situation) -> list[Choice]:
         choices.append(Choice(f"Set {rules.threat.name}", "set threat {n}", fields=(threat,)))
         for player in at.players[:1] if rules.momentum.shared else at.players:
             label = rules.momentum.name if rules.momentum.shared else player.name
-            pool = number("n", rules.momentum.name, at.pool(player), 0, rules.pool_ceiling)
+            pool = number("n", rules.momentum.name, at.pool(player), 0, cap(rules, player) or MAX_POOL)
             choices.append(Choice(f"Set {label}", f"set {reference(player.id)} {{n}}", fields=(pool,)))
     for actor in (*at.players, at.actor):
         if actor.last_step:

@@ -57,11 +57,11 @@ export function pools(seat) {
 }
 
 function trackPools(seat) {
-  const track = ([key, amount]) => html`
+  const track = (key) => html`
     <div class="track" aria-current=${key === chosenTrack()}>
-      ${trackPool(key, amount, session.latest.game, { chips: true })}
+      ${trackPool(key, seat, session.latest.game, { chips: true })}
     </div>`;
-  return html`<div class="pools">${Object.entries(seat.tracks).map(track)}</div>`;
+  return html`<div class="pools">${Object.keys(seat.tracks).map(track)}</div>`;
 }
 
 /** A player also moves the tracks of the crew's ship. */

@@ -43,7 +43,7 @@ export function pools(state, game, { columns, compact }) {
         ${own ? seatPool(seat, game, { name: seat.name, chips: !compact && state.seats.length <= 6 }) : fit("label", seat.name)}
         ${tags.length > 0 && fit("tags", tags)}
         ${!game.pools && !compact && html`
-          <div class="tracks">${Object.entries(seat.tracks).map((track) => trackPool(...track, game))}</div>`}
+          <div class="tracks">${Object.keys(seat.tracks).map((key) => trackPool(key, seat, game))}</div>`}
       </li>`;
   };
   const large = (tone, pool) => html`<div class="card large ${tone}">${pool(state, game, { chips: !compact })}</div>`;

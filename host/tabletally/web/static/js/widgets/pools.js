@@ -26,9 +26,9 @@ export const seatPool = ({ momentum, bonus, overflow, maxima }, game, options) =
 export const sharedPool = ({ seats }, game, options) =>
   seatPool({ momentum: seats[0]?.momentum ?? 0, bonus: 0, overflow: 0 }, game, options);
 
-export function trackPool(key, amount, game, options) {
+export function trackPool(key, seat, game, options) {
   const { name, max } = game.tracks[key] ?? {};
-  return pool({ tone: "threat", name, amount, cap: max || null, ...options });
+  return pool({ tone: "threat", name, amount: seat.tracks[key], cap: seat.maxima?.[key] ?? (max || null), ...options });
 }
 
 /** Bonus and overflow, in words. */
