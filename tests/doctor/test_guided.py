@@ -53,6 +53,11 @@ def test_it_writes_nothing_unless_told_to(doctor, wired, tmp_path):
     assert (tmp_path / "table.toml").read_text().endswith(MINE)
 
 
+def test_the_build_option_still_holds_after_the_guided_test(doctor, wired):
+    wired('build = "starter"')
+    assert doctor("--guided", "--build", "starter", config=MINE, answers="\n\n").problems == []
+
+
 @pytest.mark.parametrize("fault", ["cut", "stuck", "chatter"])
 def test_a_key_never_seen(doctor, wired, monkeypatch, fault):
     mock = wired('build = "starter"')

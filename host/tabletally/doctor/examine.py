@@ -8,10 +8,10 @@ from tabletally.backends.usb.seats import Seats
 from tabletally.config import Config, load_config
 from tabletally.config.wires import Wires
 from tabletally.doctor import services
-from tabletally.doctor.findings import Finding, warning
+from tabletally.doctor.findings import Finding, ok, warning
 from tabletally.doctor.guided import Person, guided_test
 from tabletally.doctor.pi_setup import Examined, examine_pi
-from tabletally.doctor.rewrite_config import offer_to_write
+from tabletally.doctor.rewrite_config import is_as_configured, offer_to_write
 from tabletally.doctor.simulated import SimulatedPerson
 from tabletally.doctor.usb_pods import examine_other_boards, examine_usb_pods
 from tabletally.doctor.wiring import examine_wiring
@@ -29,9 +29,14 @@ def examine(config: Config, mock: MockWires | None, guided_file: Path | None) ->
     yield from findings
     if connection and guided_file:
         observed = guided_test(wires, connection, taken_pins, SimulatedPerson(mock) if mock else Person())
-        yield from observed.problems or [offer_to_write(wires, observed, guided_file, folder)]
-        if guided_file.exists():
-            wires = load_config(guided_file).wires  # what it has just mended is no longer a problem
+        if observed.problems:
+            yield from observed.problems
+        elif is_as_configured(wires, observed):
+            yield ok("configuration", "The table is wired just as the configuration says.")
+        else:
+            yield (written := offer_to_write(wires, observed, guided_file, folder))
+            if written.status == "ok":
+                wires = load_config(guided_file).wires  # what it has just mended is no longer a problem
     if connection:
         yield from examine_wiring(wires, connection)
     if services.table_is_running(folder):

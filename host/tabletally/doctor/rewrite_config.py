@@ -21,9 +21,11 @@ from tabletally.doctor.guided import Observed, say
 Settings = dict[str, Any]
 
 
+def is_as_configured(wires: Wires, observed: Observed) -> bool:
+    return _pods(wires) == observed.pods and wires.expanders == observed.interrupts
+
+
 def offer_to_write(wires: Wires, observed: Observed, file: Path, backups: Path) -> Finding:
-    if _pods(wires) == observed.pods and wires.expanders == observed.interrupts:
-        return ok("configuration", "The table is wired just as the configuration says.")
     try:
         old = file.read_text("utf-8-sig") if file.exists() else ""
         new = rewritten(old, wires, observed)
