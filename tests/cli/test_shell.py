@@ -8,6 +8,7 @@ import sys
 import pytest
 from click.testing import CliRunner
 
+from tabletally.backends.usb.board import BUILT_IN
 from tabletally.cli import main
 from tests.pi.conftest import ScratchPi
 from tests.support.program import TABLETALLY, shell
@@ -99,3 +100,11 @@ def test_a_bad_option_is_named(words, cause):
 def test_a_rehearsal_does_not_say_to_reboot_this_computer(tmp_path):
     said = ScratchPi(tmp_path / "card").setup()
     assert "After a real set-up, run `sudo reboot`" in said and "Now run" not in said
+
+
+def test_check_reads_the_pods_board_from_beside_the_configuration(tmp_path):
+    (file := tmp_path / "table.toml").write_text('[wires]\nbuild = "usb"\nboard = "mine.toml"')
+    result = CliRunner().invoke(main, ["check", str(file)])
+    assert (result.exit_code, f"Cannot read {tmp_path / 'mine.toml'}" in result.output) == (2, True)
+    (tmp_path / "mine.toml").write_bytes(BUILT_IN["oled"].read_bytes())
+    assert "(pods: on USB)" in CliRunner().invoke(main, ["check", str(file)]).output

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from tabletally import rulesets
 from tabletally.backends.serial_tower.port import TowerPort
+from tabletally.backends.usb.board import load_board
 from tabletally.config import Config, load_config
 from tabletally.engine.decide import opening
 from tabletally.engine.refusal import Refusal
@@ -49,12 +50,14 @@ def _check_configuration(file: Path) -> str:
         rules = rulesets.load(config.ruleset)
     with _blaming(f"{file}: players"):
         players = seated(opening(rules, config.players).actors)
+    with _blaming(f"{file}: wires.board"):
+        load_board(config.wires.board)
     with _blaming(str(file)):  # neither of these connects to anything
         TowerPort(config.tower)
         if config.mqtt.broker:
             configured_broker(config.mqtt)
     names = ", ".join(player.name for player in players) or "nobody"
-    pods = ", ".join(config.wires.keypads) or "none"
+    pods = ", ".join([*config.wires.keypads, *["on USB"] * (config.wires.build == "usb")]) or "none"
     return f"{file} is a good configuration: {rules.title} for {names} (pods: {pods})."
 
 

@@ -66,10 +66,11 @@ def load_config(file: Path | None, **options: Any) -> Config:
 
 def _anchor_paths(written: dict[str, Any], folder: Path) -> None:
     """A service's working folder is anyone's guess, so a file's paths are relative to that file."""
-    for section, key in ((written, "data"), (written, "ruleset"), (written.get("mqtt"), "ca_file")):
+    mqtt, wires = written.get("mqtt"), written.get("wires")
+    for section, key in ((written, "data"), (written, "ruleset"), (mqtt, "ca_file"), (wires, "board")):
         if not isinstance(section, dict) or not isinstance(path := section.get(key), str):
             continue
-        is_built_in = key == "ruleset" and re.fullmatch(r"[\w -]+", path)
+        is_built_in = key in ("ruleset", "board") and re.fullmatch(r"[\w -]+", path)
         if path and not is_built_in:
             section[key] = str(folder / _with_home(path))
 
