@@ -42,6 +42,8 @@ async def test_it_follows_a_real_table_until_it_goes_offline(serve, other_broker
         served.press("gm", "gain 3")
         await until(lambda: (state := hall.tables.get("table", HallTable()).state) and state.threat == 3)
         assert hall.tables["table"].online
+        served.press("gm", "conflict start")
+        await until(lambda: hall.tables["table"].state.conflict)
         hall.changed.clear()
         served.close()
         await until(lambda: not hall.tables["table"].online)

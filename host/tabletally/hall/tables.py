@@ -40,6 +40,7 @@ class HallState(Struct, frozen=True):
     seats: Annotated[tuple[HallSeat, ...], Meta(max_length=12)]
     playing: bool = True
     paused: bool = False
+    conflict: bool = False
 
 
 class HallTable(Struct, frozen=True):
