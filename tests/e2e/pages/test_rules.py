@@ -56,3 +56,13 @@ def test_the_gm_sees_what_differs_before_a_correction_or_a_house_rule(browser, s
     dialog.locator(".button.main").click()
     expect(dialog).to_be_hidden()
     assert served.view.ruleset == "ours"
+
+
+def test_a_correction_can_be_put_off_in_a_browser_that_stores_nothing(browser, serve, monkeypatch):
+    monkeypatch.setattr(revisions, "_latest", lambda name: replace(rulesets.load(name), revision=2))
+    gm = browser.open("about:blank")
+    gm.add_init_script('Object.defineProperty(window, "localStorage", { get() { throw Error("blocked") } })')
+    gm.goto(serve("sta").link("gm"))
+    button(gm, "Not now").click()
+    expect(button(gm, "See how")).to_be_hidden()
+    expect(shown_pool(gm, "Threat")).to_have_text("4")

@@ -1,6 +1,7 @@
 // A page's standing with the table: its token, the newest message of each type, and questions in flight.
 
 import { connect } from "./socket.js";
+import { stored } from "./stored.js";
 
 const ANSWER_MS = 4300;
 // A command that was cut off is sent again, but not so late that it would surprise the table.
@@ -11,22 +12,6 @@ const UNKNOWN = failure("unknown", "The connection dropped before the table answ
 
 // crypto.randomUUID is missing from pages that are served over plain HTTP.
 const newId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
-
-/** Each page of a browser is a device of its own, so that a laptop can be both the GM and the TV. */
-function stored(topic = "") {
-  const name = `tabletally ${location.pathname}${topic}`;
-  const unlessBlocked = (use) => {
-    try {
-      return use();
-    } catch {
-      return null;
-    }
-  };
-  return {
-    read: () => unlessBlocked(() => localStorage.getItem(name)),
-    write: (text) => unlessBlocked(() => localStorage.setItem(name, text) ?? true),
-  };
-}
 
 /**
  * `changed(message)` is called after `session.latest`, `.online`, `.denied`, `.sending` or `.cutOff` has changed.

@@ -1,6 +1,7 @@
 // A game's rules: changing them, taking a correction, and giving the figures that no source confirms.
 
 import { html } from "../common/html.js";
+import { stored } from "../common/stored.js";
 import { openForm } from "../phone/form_dialog.js";
 import { callApi, refusal, session, toast, update } from "../phone/store.js";
 import { button } from "../widgets/controls.js";
@@ -11,9 +12,9 @@ const MOST = 99;
 export function rulesBanners() {
   const { figures, corrected, playing } = session.latest.desk;
   const { uid, name, title } = session.latest.game;
-  const later = `correction ${uid} ${corrected[playing]}`;
+  const later = stored(` correction ${uid} ${corrected[playing]}`);
   const putOff = () => {
-    localStorage.setItem(later, "later");
+    later.write("later");
     update();
   };
   return [
@@ -22,7 +23,7 @@ export function rulesBanners() {
         <p class="grow">${title} needs ${figures.length > 1 ? "some figures" : "a figure"} from your book.</p>
         ${button("Enter", () => askFigures(playing, figures), "main")}
       </div>`,
-    corrected[playing] && !localStorage.getItem(later) && html`
+    corrected[playing] && !later.read() && html`
       <div class="banner">
         <p class="grow">These rules have a correction.</p>
         ${button("Not now", putOff)}${button("See how", () => review(playing, name, {}), "main")}
