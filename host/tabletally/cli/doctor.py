@@ -12,6 +12,7 @@ from tabletally.cli._options import config_option, data_option, json_option
 from tabletally.config import Config, load_config
 from tabletally.doctor.findings import Finding
 from tabletally.util.errors import UserError, suggest
+from tabletally.util.wording import counted
 
 if TYPE_CHECKING:
     from tabletally.sim.wires import MockWires
@@ -59,7 +60,7 @@ def command(
     if as_json:
         click.echo(msgspec.json.encode({"ok": not problems, "findings": findings}))
     elif problems:
-        click.echo(f"\n{problems} {'problem' if problems == 1 else 'problems'} to fix.")
+        click.echo(f"\n{counted(problems, 'problem')} to fix.")
     else:
         click.echo("\nNo problems." + ("" if guided else " Add --guided to test each display and key."))
     raise SystemExit(1 if problems else 0)

@@ -11,6 +11,7 @@ import click
 from tabletally.cli._options import PORT, config_option
 from tabletally.config import load_config
 from tabletally.config.mqtt import MqttConfig
+from tabletally.config.network import host_and_port
 
 
 @click.command("hall")
@@ -32,6 +33,5 @@ async def _serve(config: MqttConfig, host: str, port: int) -> None:
 
     key = secrets.token_urlsafe(16)
     async with serve_hall(config, host, port, key):
-        address = address_for(host)
-        click.echo(f"The hall is at http://{f'[{address}]' if ':' in address else address}:{port}/#{key}")
+        click.echo(f"The hall is at http://{host_and_port(address_for(host), port)}/#{key}")
         await asyncio.Event().wait()

@@ -7,6 +7,7 @@ import msgspec
 
 from tabletally.cli._folder import in_data_folder
 from tabletally.cli._options import json_option
+from tabletally.config.network import host_and_port
 from tabletally.devices.access import Access
 from tabletally.devices.access_file import FILE_NAME
 from tabletally.mqtt.topics import Topics
@@ -41,8 +42,7 @@ def command(folder: Path, as_json: bool) -> None:
     elif ports["mqtt"] is None:
         click.echo("\nMQTT is off. Install Mosquitto and start the table again.")
     else:
-        click.echo(
-            f"\nMQTT on {access.address}:{ports['mqtt']} (WebSockets {ports['mqtt_ws']}), under {topics}"
-        )
+        address = host_and_port(access.address, ports["mqtt"])
+        click.echo(f"\nMQTT on {address} (WebSockets {ports['mqtt_ws']}), under {topics}")
         for login, password in access.passwords.items():
             click.echo(f"  {login:8} {password}")

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from tabletally.config.network import Port
+from tabletally.config.network import Port, host_and_port
 from tabletally.util.tomlfile import Section
 
 USERNAME_VARIABLE = "TABLETALLY_MQTT_USERNAME"
@@ -19,8 +19,7 @@ class BrokerAddress(NamedTuple):
     tls: bool = False
 
     def __str__(self) -> str:
-        host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"{'mqtts' if self.tls else 'mqtt'}://{host}:{self.port}"
+        return f"{'mqtts' if self.tls else 'mqtt'}://{host_and_port(self.host, self.port)}"
 
 
 class MqttConfig(Section, frozen=True):

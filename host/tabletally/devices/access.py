@@ -13,6 +13,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from tabletally.config.network import host_and_port
 from tabletally.devices import access_file
 from tabletally.devices.access_file import (
     ALPHABET,
@@ -169,8 +170,7 @@ class Access:
 
     @property
     def site(self) -> str:
-        host = f"[{self.address}]" if ":" in self.address else self.address
-        return f"http://{host}:{self.port('http')}"
+        return f"http://{host_and_port(self.address, self.port('http'))}"
 
     @property
     def join_url(self) -> str:

@@ -21,9 +21,9 @@ from tabletally.doctor.guided import say
 from tabletally.engine.ruleset import KEYS
 from tabletally.pods.selftest import test_card
 from tabletally.util.errors import UserError
+from tabletally.util.wording import capital
 
 ANSWER_SECONDS = 3.0
-_CHATTER_EDGES = 6
 _FLASH = "Run `tabletally pods flash`."
 
 Ask = Callable[[str, str], None]  # a pod's device, and the key that someone is asked to press on it
@@ -72,7 +72,7 @@ def _findings(probe: "_Probe", wires: Wires) -> Iterator[Finding]:
             yield warning("seat", f"{which} has no seat.", "It will ask for one when the table runs.")
     for bit, key in enumerate(KEYS):
         heard = probe.edges[key]
-        if probe.restless >> bit & 1 or heard[-1:] == [True] or len(heard) >= _CHATTER_EDGES:
+        if probe.restless >> bit & 1 or heard[-1:] == [True] or len(heard) >= wiring.CHATTER_EDGES:
             cure = "Free its cap, or replace the switch."
             yield problem("key", f"{which} has its {key} key stuck down or chattering.", cure)
 
@@ -145,5 +145,5 @@ class _Probe:
 
     def _fail(self, problem: str) -> None:
         message, _, cure = problem.partition(": ")
-        self.problem = f"{message}.", f"{cure[:1].upper()}{cure[1:]}."
+        self.problem = f"{message}.", f"{capital(cure)}."
         self._done.set()

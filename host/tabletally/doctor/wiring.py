@@ -18,7 +18,7 @@ from tabletally.doctor.i2c_scan import Scan, scan
 from tabletally.pods.selftest import test_card
 
 LISTEN_SECONDS = 0.5
-_CHATTER_EDGES = 6
+CHATTER_EDGES = 6
 _GUIDED = "run `tabletally doctor --guided`"
 _HUB_WIRES = "Check its 3.3 V, ground, SDA and SCL, and that A0 to A2 give that address"
 
@@ -139,7 +139,7 @@ def _displays(wires: Wires, found: Scan, troubled: set[str]) -> Iterator[Finding
 def _keys(wires: Wires, edges: dict[tuple[str, str], list[bool]]) -> Iterator[Finding]:
     for pin, (pod, key) in wires.keys.items():
         heard, which = edges.get((pod, key), []), f"{pod}'s {key} key, on {pin_name(pin)},"
-        if len(heard) >= _CHATTER_EDGES:
+        if len(heard) >= CHATTER_EDGES:
             yield problem("key", f"{which} chatters.", "Look for a loose wire, or replace the switch.")
         elif heard and heard[-1]:
             yield problem(

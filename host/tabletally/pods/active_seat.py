@@ -7,6 +7,7 @@ from tabletally.engine.ruleset import NEXT_TRACK, Key
 from tabletally.engine.state import GM
 from tabletally.engine.views import Reply, SeatView, ThrowView
 from tabletally.table.table import Table
+from tabletally.util.wording import capital
 
 NEXT_SEAT = Choice("Seat", item="next seat")
 TAKE_CALL = "take-call"
@@ -39,8 +40,7 @@ class ActiveSeat:
 
     def tell(self, summary: str) -> str:
         """A line of the log, without the name that the pod already shows."""
-        words = summary.removeprefix(f"{self.name} ").removesuffix(" (entered by the GM)")
-        return words[:1].upper() + words[1:]
+        return capital(summary.removeprefix(f"{self.name} ").removesuffix(" (entered by the GM)"))
 
     def submit(self, text: str) -> Reply:
         """The log says when the GM played for someone, but not when the whole table shares one pod."""

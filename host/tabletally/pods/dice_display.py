@@ -15,6 +15,7 @@ from tabletally.pods.screens.dice import DiceRow, Die, LargeDice, Terms
 from tabletally.pods.screens.overlays import Banner, Notice
 from tabletally.table.events import Dice, Event
 from tabletally.table.table import Table
+from tabletally.util.wording import counted
 
 SHOWN_FOR = 8.0
 
@@ -36,7 +37,7 @@ class DiceDisplay:
         """Everyone is shown it, since somebody else has to mark it off."""
         if isinstance(result := event.result, DamageResult):
             self.clear()
-            total, effects = f"{result.total} damage", f"{result.effects} Effect{'s' * (result.effects != 1)}"
+            total, effects = f"{result.total} damage", counted(result.effects, "Effect")
             row = Banner(total + f", {effects}" * bool(result.effects))
             self._damage = row, Sign(total, f"{effects}. Rolled by {event.name}")
             self.deadline = now + SHOWN_FOR
@@ -122,7 +123,6 @@ def terms(table: Table, throw: ThrowView, aside: str, keys: Labels) -> Terms:
     assert first
     assistants = sum(face.assist for face in throw.faces)
     own, is_next = len(throw.faces) - assistants, throw == awaited(table.view)
-    dice = f"{own} {'die' if own == 1 else 'dice'}"
     aids = (
         f"Focus ★{throw.focus}" * bool(throw.focus),
         "Determination" * throw.determination,
@@ -138,7 +138,7 @@ def terms(table: Table, throw: ThrowView, aside: str, keys: Labels) -> Terms:
         tasks.pair_label(table.rules, owner, owner.throw.check),
         tuple((label, int(figure)) for label, figure in figures if figure is not None),
         tuple(filter(None, aids)),
-        f"Throw {dice}" if is_next else f"Wait for {first.name}",
+        f"Throw {counted(own, 'die')}" if is_next else f"Wait for {first.name}",
         is_next,
         keys,
     )
@@ -147,7 +147,7 @@ def terms(table: Table, throw: ThrowView, aside: str, keys: Labels) -> Terms:
 def proposal(table: Table, throw: ThrowView, aside: str, keys: Labels | None = None) -> LargeDice:
     verdict, first = throw.summary, thrower(table)
     if result := throw.result:
-        verdict = f"{result.successes} success" + "es" * (result.successes != 1)
+        verdict = counted(result.successes, "success")
         if result.passed is not None:
             verdict += f": pass +{result.surplus}" if result.passed else ": fail"
     elif first and (first.id != throw.player or throw != awaited(table.view)):

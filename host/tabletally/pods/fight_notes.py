@@ -3,6 +3,7 @@
 from tabletally.engine.ruleset import Ruleset
 from tabletally.engine.views import SeatView, StateView, shown_tracks
 from tabletally.pods.font import SMALL
+from tabletally.util.wording import counted
 
 
 def cast(view: StateView) -> tuple[SeatView, ...]:
@@ -41,7 +42,7 @@ def scene(view: StateView, names_a_line: int = 2) -> list[str]:
         SMALL.shorten(trait.name, 96) + f" {trait.potency}" * (trait.potency > 1) for trait in view.traits
     ]
     waiting = [*((seat.name, seat.complications) for seat in cast(view)), ("GM", view.gm_complications)]
-    notes += [f"{name}: {n} complication{'s' * (n > 1)}" for name, n in waiting if n]
+    notes += [f"{name}: {counted(n, 'complication')}" for name, n in waiting if n]
     fighters = (*view.seats, *view.npcs)
     if any(seat.acted for seat in fighters):
         left = [seat.name for seat in fighters if not seat.acted]

@@ -13,6 +13,7 @@ from tabletally.pods.font import SMALL
 from tabletally.pods.key_guard import Meaning
 from tabletally.pods.keypad import HOLD_KEY
 from tabletally.pods.screens.counters import Running
+from tabletally.util.wording import counted
 
 RUN_GAP = 2.0
 SECOND_PRESS = 5.0
@@ -63,7 +64,7 @@ class KeyActions:
             return ""
         self.forget()
         done = take_back(self._active.table, false[0].player, {given.seq for given in false})
-        presses = f"{len(false)} false press" + "es" * (len(false) > 1)
+        presses = counted(len(false), "false press")
         return f"{key.capitalize()} key chatters: {presses} {'taken back' if done else 'to undo'}"
 
     def tap(self, key: Key, at: float) -> str:

@@ -10,6 +10,7 @@ from tabletally.pods.display import Picture
 from tabletally.pods.frame import Frame
 from tabletally.pods.keypad import HOLD_KEY, Gesture
 from tabletally.pods.screens.cards import TestCard
+from tabletally.util.wording import capital
 
 TIMEOUT = 30.0
 
@@ -48,4 +49,4 @@ class SelfTest:
 def _card(display: str, prompt: str, seen: Set[str], *, has_keys: bool) -> TestCard:
     title = pod_title(display) if display in POD_NAMES else display
     keys = KEYS if has_keys else ()
-    return TestCard(title[:1].upper() + title[1:], prompt, keys, tuple(key in seen for key in keys))
+    return TestCard(capital(title), prompt, keys, tuple(key in seen for key in keys))

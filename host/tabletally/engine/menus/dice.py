@@ -23,6 +23,7 @@ from tabletally.engine.rules import calls, sheets, tasks, throws
 from tabletally.engine.rules.damage import score
 from tabletally.engine.ruleset import MAX_RANGE
 from tabletally.engine.state import Actor, Check
+from tabletally.util.wording import counted
 
 _FIRST_CHECK = Check(target=10, difficulty=1)
 _USUAL_DIFFICULTIES = 6
@@ -177,7 +178,7 @@ def damage(at: Situation) -> list[Choice]:
     if dice := tuple((str(n), f"Die {n}: {face}") for n, face in enumerate(at.actor.damage, 1)):
         fields = (several("dice", "Which dice", dice), faces("faces", "Their new faces", 6, len(dice)))
         now = score(at.rules, at.actor.damage)
-        hint = f"Now {now.total} damage, {now.effects} Effect{'s' * (now.effects != 1)}"
+        hint = f"Now {now.total} damage, {counted(now.effects, 'Effect')}"
         command = "damage {faces} reroll={dice}"
         choices.append(
             Choice("Type a damage reroll", command, hint=hint, fields=fields, item="reroll-damage")

@@ -7,6 +7,7 @@ from tabletally.engine.rules import pools, purchase_limits
 from tabletally.engine.rules.purchases import favourite_key, price_of, usual_count
 from tabletally.engine.ruleset import Item, Ruleset
 from tabletally.engine.state import GM
+from tabletally.util.wording import capital
 
 
 def spends(at: Situation) -> list[Choice]:
@@ -71,9 +72,7 @@ def conditions(rules: Ruleset, key: str, *, gm: bool) -> list[str]:
         notes.append("After a success")
     if scope := purchase_limits.scope_for(limited, gm=gm):
         often = purchase_limits.describe(rules, limited, scope)
-        notes.append(
-            f"In a conflict, {often}" if limited.conflict == "limited" else often[0].upper() + often[1:]
-        )
+        notes.append(f"In a conflict, {often}" if limited.conflict == "limited" else capital(often))
     if item.conflict == "never":
         notes.append("Not in a conflict")
     return notes

@@ -8,6 +8,7 @@ from tabletally.engine.refusal import Refusal
 from tabletally.engine.results import DamageResult
 from tabletally.engine.ruleset import Ruleset
 from tabletally.engine.state import Face
+from tabletally.util.wording import counted
 
 
 def damage(draft: Draft, command: DamageRoll) -> str:
@@ -26,7 +27,7 @@ def damage(draft: Draft, command: DamageRoll) -> str:
     draft.faces = tuple(Face(face, "typed", "d6") for face in command.faces)
     draft.result = result = score(draft.rules, faces)
     does = "rerolls damage to" if command.rerolled else "rolls damage"
-    effects = f", {result.effects} Effect{'' if result.effects == 1 else 's'}" if result.effects else ""
+    effects = f", {counted(result.effects, 'Effect')}" if result.effects else ""
     return f"{actor.name} {does} {' '.join(map(str, faces))}: {result.total} damage{effects}"
 
 

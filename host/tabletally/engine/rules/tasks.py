@@ -12,6 +12,7 @@ from tabletally.engine.results import FurtherOdds, Odds, OddsResult, RollResult
 from tabletally.engine.rules import pools, purchase_limits, roll_terms, scoring, sheets, task_stages, tracks
 from tabletally.engine.ruleset import DETERMINATION, MAX_AMOUNT, Ruleset
 from tabletally.engine.state import Actor, Board, Check, Face, Reaction
+from tabletally.util.wording import counted
 
 
 def roll(draft: Draft, command: Roll) -> str:
@@ -85,7 +86,7 @@ def odds(draft: Draft, command: Plan) -> str:
                 f"{row.passes:.1%} to pass, {risk}, {row.momentum:.2f} {draft.pool_name(actor)} expected"
             )
         cost = "" if price is None else f" (costs {price})"
-        return f"{row.dice} {'die' if row.dice == 1 else 'dice'}: {chances}{cost}"
+        return f"{counted(row.dice, 'die')}: {chances}{cost}"
 
     return "\n".join([line(now), *(line(row, row.price) for row in more)])
 
@@ -147,11 +148,11 @@ def judge(score: scoring.Score, needed: int | None) -> RollResult:
 
 
 def verdict(result: RollResult) -> str:
-    text = f"{result.successes} success{'' if result.successes == 1 else 'es'}"
+    text = counted(result.successes, "success")
     if result.passed is not None:
         text += f", passed +{result.surplus}" if result.passed else ", failed"
     if result.complications:
-        text += f", {result.complications} complication{'' if result.complications == 1 else 's'}"
+        text += f", {counted(result.complications, 'complication')}"
     return text
 
 
