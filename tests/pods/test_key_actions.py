@@ -18,6 +18,14 @@ def test_one_tap_is_one_chip(room):
     assert {event.device for event in room.table.events()[-6:]} == {"pod"}
 
 
+def test_what_happens_while_the_filter_waits_is_not_lost(room):
+    ana = room.pod("Ana")
+    ana.edge("gain", True)
+    room.play("seat1 gain 2")
+    room.wait(0.05)
+    assert room.momentum("Ana") == 3
+
+
 def test_without_a_glitch_filter_the_edge_itself_submits_and_nothing_is_drawn_first(make_room):
     room = make_room(glitch=0)
     drawn = len(room.shown)

@@ -67,6 +67,24 @@ def test_a_preview_saves_nothing(table):
     assert (momentum(table), table.events()) == ([0, 0], [])
 
 
+def test_a_preview_is_not_reused_after_a_command_or_a_change_of_game(table):
+    table.preview("seat1", "gain")
+    play(table, "seat2 gain 2", "seat1 gain")
+    assert momentum(table) == [1, 2]
+    table.preview("seat1", "gain")
+    table.games.new("Friday", "morlencir", ["Cy"])
+    assert play(table, "seat1 gain").summary == "Cy gains 1 Momentum"
+    assert momentum(table) == [1]
+
+
+def test_a_guess_is_not_taken_for_a_preview_of_a_typed_face(table):
+    play(table, "seat1 arm target=12 difficulty=1")
+    table.land([3, 4])
+    assert table.preview("@1", "face 1 5").ok
+    table.question_die(1, 1, 5, device="camera")
+    assert table.view.throw.faces[0].source == "guessed"
+
+
 def test_games_live_side_by_side_and_seq_keeps_rising(table):
     first, seqs = table.game, [play(table, "seat1 gain 3").state.seq]
     table.games.new("Friday", "sta", ["Cy"])

@@ -43,10 +43,10 @@ class ActiveSeat:
         return capital(summary.removeprefix(f"{self.name} ").removesuffix(" (entered by the GM)"))
 
     def submit(self, text: str) -> Reply:
-        """The log says when the GM played for someone, but not when the whole table shares one pod."""
-        if self.picked is None or self.alone:
-            return self.table.submit(self.login, text, device="pod")
-        return self.table.submit(GM_LOGIN, f"as {reference(self.picked)} {text}", device="pod")
+        return self.table.submit(*self._as_given(text), device="pod")
+
+    def preview(self, text: str) -> Reply:
+        return self.table.preview(*self._as_given(text))
 
     @property
     def keys(self) -> dict[Key, Choice]:
@@ -95,6 +95,12 @@ class ActiveSeat:
     @property
     def throw(self) -> ThrowView | None:
         return next((throw for throw in self.table.view.throws if throw.player == self.player), None)
+
+    def _as_given(self, text: str) -> tuple[str, str]:
+        """The log says when the GM played for someone, but not when the whole table shares one pod."""
+        if self.picked is None or self.alone:
+            return self.login, text
+        return GM_LOGIN, f"as {reference(self.picked)} {text}"
 
     def _pick_track(self, track: str | None) -> None:
         """The keys are worked out here, so that a press has only to look its command up."""

@@ -119,6 +119,11 @@ class Contact:
         return gesture in self._unproved
 
     @property
+    def may_be_pressed(self) -> bool:
+        """It is closed, but not yet for the glitch time."""
+        return self._closed and self._pressed_at is None and not self.fault
+
+    @property
     def _steady_at(self) -> float:
         return self._changed_at + (STEADY_CLOSED if self._closed else STEADY_OPEN)
 

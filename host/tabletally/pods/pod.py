@@ -71,6 +71,11 @@ class Pod:
         is_busy = self._dialogs or self._throw_keys.throw or self._table.view.paused or self.testing
         return not is_busy and self._actions.is_chip(key)
 
+    def expect(self, key: Key) -> None:
+        """The filter is waiting to see if this is a press. Work it out now, so only saving it is left."""
+        if self.counts_at_once(key):
+            self.active.preview(self.active.keys[key].command)
+
     def take_back(self, key: Key, now: float) -> None:
         """That key turned out to be chattering."""
         if notice := self._actions.take_back(key, self.keypad.contacts[key].doubtful):

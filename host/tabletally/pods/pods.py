@@ -25,6 +25,7 @@ from tabletally.pods.selftest import SelfTest
 from tabletally.pods.table_menu import TableMenu
 from tabletally.table.events import Dice, Event, Refresh, Update
 from tabletally.table.table import Table
+from tabletally.util.wording import capital
 
 DARK_AFTER = 4.0
 MARKS_A_PAGE = 2  # what does not fit on a screen is shown in turns of this many steps of the mark
@@ -91,7 +92,10 @@ class Pods:
 
     def edge(self, pod: str, key: str, down: bool, at: float) -> None:
         if keypad := self._keypads.get(pod):
-            keypad.edge(cast(Key, key), down, at)
+            contact = keypad.contacts[cast(Key, key)]
+            keypad.edge(contact.key, down, at)
+            if contact.may_be_pressed:
+                self._pods[pod].expect(contact.key)
 
     def heard(self, pod: str, until: float) -> None:
         """Every edge of that pod up to this time has been passed on."""
@@ -157,7 +161,7 @@ class Pods:
     def _report_keys(self, name: str, keypad: Keypad) -> None:
         owner = pod_title(name)
         for key, contact in keypad.contacts.items():
-            problem = contact.fault and f"{owner[0].upper()}{owner[1:]}'s {key} key is {contact.fault}"
+            problem = contact.fault and f"{capital(owner)}'s {key} key is {contact.fault}"
             self._table.health.report(f"key {name} {key}", problem)
 
     def _read_updates(self, now: float) -> None:

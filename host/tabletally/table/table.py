@@ -46,6 +46,14 @@ class Undoable(NamedTuple):
     seq: int
 
 
+class _Outcome(NamedTuple):
+    """What a command would do to the present state."""
+
+    entry: Entry
+    state: State
+    reply: Reply
+
+
 class Table:
     game: Game
     rules: Ruleset
@@ -58,6 +66,7 @@ class Table:
         self._journal, self._undo_age = journal, UndoAge(clock)
         self._watchers: list[Callable[[Update], None]] = []
         self._menus: dict[str, tuple[Choice, ...]] = {}
+        self._previewed: dict[tuple[str, str], _Outcome] = {}  # only the latest, by login and text
         self.access = Access(folder, self._refresh)
         self.health = Health(self._refresh)
         self.requests = Requests(self._refresh)
@@ -143,14 +152,15 @@ class Table:
     # Looking
 
     def preview(self, login: str, text: str) -> Reply:
+        """If that command is then submitted, it is not worked out again."""
         try:
-            entry = self._decide(login, parse(text))
+            outcome = self._work_out(login, text)
         except Refusal as refusal:
             return views.refused(refusal, self.view)
         except UserError as error:
             return self._unsaved(error)
-        after = self.view if is_question(entry) else views.view(self.rules, apply(self.state, entry))
-        return views.accepted(entry, after)
+        self._previewed = {(login, text): outcome}
+        return outcome.reply
 
     def keys(self, login: str, track: str | None = None) -> dict[Key, Choice]:
         return menus.keys(self.rules, is_gm=login == GM_LOGIN, track=track)
@@ -182,15 +192,19 @@ class Table:
         game = self._journal.current()
         assert game
         if not hasattr(self, "state") or self.state.seq != self._journal.last_seq():
-            self.rules, self.state = self._journal.rules(game.id), self._journal.latest(game.id)
+            self.rules, state = self._journal.rules(game.id), self._journal.latest(game.id)
             self._rules_history = self._journal.rules_history(game.id)
-            self.view = views.view(self.rules, self.state)
-            self._menus.clear()
+            self._move_to(state, views.view(self.rules, state))
             self.game = game
             self.requests.decline_all()
             self.pairing.follow_game(after_command=False)
         self.game = game
         self._refresh()
+
+    def _move_to(self, state: State, view: StateView) -> None:
+        self.state, self.view = state, view
+        self._menus.clear()
+        self._previewed.clear()
 
     # The path of one command
 
@@ -198,34 +212,39 @@ class Table:
         self, login: str, text: str, command: Command | None, device: str, command_id: CommandId | None
     ) -> Reply:
         try:
-            entry = self._decide(login, command or parse(text))
+            outcome = self._work_out(login, text, command)
         except Refusal as refusal:
             reply = views.refused(refusal, self.view)
             if refusal.code == "needs-gm" and login != GM_LOGIN:
                 player = find_actor(self.state.actors, login)
                 self._undo_requests.ask(player, self._journal.entry(player.last_step).summary)
         else:
-            if not is_question(entry):
-                return self._commit(Row(time.time(), device, text.strip(), entry), text, command_id)
-            reply = views.accepted(entry, self.view)
+            if not is_question(outcome.entry):
+                return self._commit(outcome, text, device, command_id)
+            reply = outcome.reply
         if command_id:
             self._journal.keep_receipt(receipt_for(command_id, text, reply))
         return reply
 
-    def _decide(self, login: str, command: Command) -> Entry:
+    def _work_out(self, login: str, text: str, command: Command | None = None) -> _Outcome:
+        if command is None and (outcome := self._previewed.get((login, text))):
+            return outcome
+        command = command or parse(text)
         if login == VIEWER:  # a player may be called that, and the engine finds actors by name too
             raise Refusal("not-allowed", "A viewer can only watch.")
-        return decide(self.rules, self.state, self._journal.entry, login, command)
-
-    def _commit(self, row: Row, text: str, command_id: CommandId | None) -> Reply:
-        entry = row.entry
+        entry = decide(self.rules, self.state, self._journal.entry, login, command)
+        if is_question(entry):
+            return _Outcome(entry, self.state, views.accepted(entry, self.view))
         state = apply(self.state, entry)
-        reply = views.accepted(entry, views.view(self.rules, state))
+        return _Outcome(entry, state, views.accepted(entry, views.view(self.rules, state)))
+
+    def _commit(self, outcome: _Outcome, text: str, device: str, command_id: CommandId | None) -> Reply:
+        entry, state, reply = outcome
+        row = Row(time.time(), device, text.strip(), entry)
         self._journal.append(
             self.game.id, row, state, receipt_for(command_id, text, reply) if command_id else None
         )
-        self.state, self.view = state, reply.state
-        self._menus.clear()
+        self._move_to(state, reply.state)
         self._undo_age.add(entry.seq)
         self.pairing.follow_game(after_command=True)
         self._tell(event_of(self.rules, row, state))
