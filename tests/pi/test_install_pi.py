@@ -64,6 +64,14 @@ def test_a_camera_in_the_configuration_brings_its_extra(install, pi, clone):
     assert install()[3].endswith(f"{clone}[camera]")
 
 
+def test_a_configuration_that_only_root_can_read_keeps_its_extras(install, pi, clone, stand_ins):
+    (pi / "etc/tabletally").mkdir(exist_ok=True)
+    (pi / "etc/tabletally/table.toml").write_text("camera={device=0}")
+    stand_ins.add("cat", "exit 1")
+    stand_ins.add("sudo", '[ "$1" != cat ] || /bin/cat "$2"')
+    assert install()[4].endswith(f"{clone}[camera]")
+
+
 @pytest.mark.parametrize(
     ("config", "extras"), [("[pixels]", "[pixels]"), ("[pixels]\n[camera]\ndevice = 0", "[camera,pixels]")]
 )
