@@ -145,18 +145,19 @@ def test_a_character_file_reaches_the_service_as_a_copy(shell, program, home):
     assert not Path(copy).parent.exists()
 
 
-@pytest.mark.parametrize("verb", ["flash", "forget"])
-def test_the_table_lets_go_of_its_usb_pods_meanwhile(shell, program, stand_ins, verb):
+@pytest.mark.parametrize(
+    "line", ["pods flash", "pods forget", "pixels pair 1", "pixels forget 1", "camera", "camera --once"]
+)
+def test_the_table_lets_go_of_its_devices_meanwhile(shell, program, stand_ins, line):
     program()
-    shell("pods", verb)
-    assert story(stand_ins) == [STOPPED_MEANWHILE[0], f"program pods {verb}", STOPPED_MEANWHILE[1]]
+    shell(*line.split())
+    assert story(stand_ins) == [STOPPED_MEANWHILE[0], f"program {line}", STOPPED_MEANWHILE[1]]
 
 
-@pytest.mark.parametrize("verb", ["pair", "forget"])
-def test_the_table_lets_go_of_its_pixels_dice_meanwhile(shell, program, stand_ins, verb):
+def test_photographs_are_read_while_the_table_plays(shell, program, stand_ins):
     program()
-    shell("pixels", verb, "1")
-    assert story(stand_ins) == [STOPPED_MEANWHILE[0], f"program pixels {verb} 1", STOPPED_MEANWHILE[1]]
+    shell("camera", "read", "tray.png")
+    assert stand_ins.take_calls() == ["program camera read tray.png"]
 
 
 def test_the_table_comes_back_even_when_the_doctor_finds_a_problem(shell, program, stand_ins):

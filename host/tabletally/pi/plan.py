@@ -29,7 +29,7 @@ _UNIT = f"{_UNITS}/tabletally.service"
 _FILES = {
     "/etc/sysusers.d/tabletally.conf": ("sysusers.conf", "a user without privileges"),
     "/etc/tmpfiles.d/tabletally.conf": ("tmpfiles.conf", "that user's folders"),
-    "/etc/modules-load.d/tabletally.conf": ("modules.conf", "drivers for I²C and the dice tower"),
+    "/etc/modules-load.d/tabletally.conf": ("modules.conf", "drivers for I²C, USB serial ports and cameras"),
     "/etc/udev/rules.d/70-tabletally.rules": ("tabletally.rules", "access to the pins and the tower"),
     _UNIT: ("tabletally.service", "the table, from boot"),
     f"{_UNITS}/tabletally-poweroff.path": ("tabletally-poweroff.path", "Shut down on the GM's pod"),

@@ -8,7 +8,7 @@ export TABLETALLY_CONFIG="${TABLETALLY_CONFIG:-/etc/tabletally/table.toml}"
 # The whole environment is kept because sudo logs any variable that is named to it, such as a password.
 service="sudo --preserve-env --set-home -u tabletally env --chdir=/var/lib/tabletally XDG_DATA_HOME=/var/lib"
 
-# Only one program at a time can hold the pins, the tower's port or the games.
+# Only one program at a time can hold the pins, a port, the camera or the games.
 while_stopped() {
     case "$(systemctl is-active tabletally)" in active | activating) ;; *) exec "$@" ;; esac
     echo "The table is stopped until this command ends." >&2
@@ -57,7 +57,8 @@ sheets:*:import)
     $service "$program" "$@"
     ;;
 doctor:* | restore:* | run:* | pods:*:forget | pixels:*:pair | pixels:*:forget) while_stopped $service "$program" "$@" ;;
-tower:* | pods:*:flash) while_stopped sudo --preserve-env -u "$(id -un)" "$program" "$@" ;;
+camera:*:read) exec "$program" "$@" ;;
+camera:* | tower:* | pods:*:flash) while_stopped sudo --preserve-env -u "$(id -un)" "$program" "$@" ;;
 backup:* | export:* | games:* | logins:* | pods:* | pixels:*) exec $service "$program" "$@" ;;
 *) exec "$program" "$@" ;;
 esac
