@@ -53,6 +53,12 @@ def test_a_printed_game_is_the_same_game(write, name):
     assert list(copy.items) == list(original.items)
 
 
+def test_a_games_own_file_gives_its_revision():
+    for name in rulesets.built_in():
+        assert rulesets.revision_of(name) == rulesets.load(name).revision
+    assert (rulesets.revision_of("sta") > 0, rulesets.revision_of("house")) == (True, 0)
+
+
 def test_the_games_are_listed_with_the_default_first():
     lines = run("rules").output.splitlines()
     assert lines[0].split() == ["morlencir", "Morlencir", "(the", "default)"]

@@ -31,6 +31,13 @@ def built_in() -> dict[str, str]:
     return {name: read_toml(file)["title"] for name, file in _built_in_files().items()}
 
 
+@cache
+def revision_of(name: str) -> int:
+    """Of the built-in game of that name, or 0. Every start asks, so only that game's own file is read."""
+    file = _built_in_files().get(name)
+    return read_toml(file).get("revision", 0) if file else 0
+
+
 def load(name_or_file: str | None) -> Ruleset:
     return read(_locate(DEFAULT if name_or_file is None else name_or_file, Path()))
 

@@ -26,7 +26,7 @@ _UNNUMBERED = {
 
 
 def corrected(rules: Ruleset) -> Ruleset | None:
-    if rules.name not in rulesets.built_in() or rules.revision >= _latest(rules.name).revision:
+    if rules.revision >= rulesets.revision_of(rules.name):
         return None
     is_built_in = rules.revision > 0 or _fingerprint(rules) == _UNNUMBERED.get(rules.name)
     return _latest(rules.name) if is_built_in else None
