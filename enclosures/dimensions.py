@@ -150,17 +150,17 @@ class Beam(Section, frozen=True):
     housing: Size3
     lens_below_top: Length
     aperture: Length
+    count: Annotated[int, Meta(ge=1, le=8)]
+    tube: Length
 
 
 class Tower(Section, frozen=True):
     shaft: Size3
     throat: Length
-    baffle_slope: Angle
     ramp_slope: Angle
-    headroom: Length
-    largest_die: Length
+    die: Length
     smallest_die: Length
-    tray: Size2
+    tray: Size3
     console: Wedge
     keypad: Size3
     ribbon: Size2
@@ -185,11 +185,6 @@ class Camera(Section, frozen=True):
 
 
 class CameraTower(Section, frozen=True):
-    shaft: Size3
-    throat: Length
-    ramp_slope: Angle
-    die: Length
-    tray: Size3
     lens_height: Length
 
 

@@ -1,28 +1,23 @@
-"""The dice tower: a deck with the tray and the ramp, and on it the shaft and the keypad's console."""
+"""The tower on which faces are typed: the chute with its beams, and beside it the keypad's console."""
 
 from dataclasses import replace
 
-from manifold3d import CrossSection, Manifold
-
-from enclosures.assembly import DOWN, Enclosure, Finish, Mount, Piece, draw_out, room, together
-from enclosures.cases.shaft import CRADLE_WALL, Shaft
-from enclosures.cases.wedge import Shell, base_plate, underside
+from enclosures.assembly import DOWN, Enclosure, Finish, Mount, Piece, draw_out, room
+from enclosures.cases.beams import Beams
+from enclosures.cases.chute import Chute
+from enclosures.cases.wedge import Shell, base_plate
 from enclosures.dimensions import Dimensions
 from enclosures.lettering import text
 from enclosures.mounts.board import board, ports
-from enclosures.mounts.fasteners import countersunk, feet
 from enclosures.shapes import (
     FAR,
-    OVERLAP,
     Array,
     across,
     block,
     circle,
-    corners,
     frame,
     grow,
     merge,
-    octagon,
     place,
     polygon,
     prism,
@@ -30,98 +25,59 @@ from enclosures.shapes import (
     rod,
 )
 
-MARGIN = 2.0  # of deck around whatever stands on it
-DUCT = 7.0  # the width of the passage for the sensors' leads
+MARGIN = 2.0  # of deck around the console
+DUCT = 9.0  # the width of the passage for the sensors' leads
 
 
 def tower(dims: Dimensions) -> Enclosure:
-    shaft, console = Shaft(dims), Shell(dims, dims.tower.console)
-    (shaft_width, shaft_depth), (console_width, console_depth) = shaft.footprint, console.wedge.size
-    gap = dims.printer.clearance
-    beside = frame((shaft_width + console_width) / 2 + gap, (shaft_depth - console_depth) / 2)
-    width = shaft_width + gap + console_width + 2 * MARGIN
-    depth = console_depth + dims.tower.tray[0] + 2 * MARGIN
-    middle = ((console_width + gap) / 2, shaft_depth / 2 + MARGIN - depth / 2)
-    outline = rectangle(width, depth, dims.case.corner / 2).translate(middle)
-
-    sensors = together(
-        _sensor(shaft, name, spin) for name, spin in (("beam emitter", 180), ("beam receiver", 0))
-    )
-    duct = _duct(shaft)
+    chute, console, gap = Chute(dims), Shell(dims, dims.tower.console), dims.printer.clearance
+    beams, (width, depth), (front, back) = Beams(chute), console.wedge.size, chute.plate_ends
+    beside = frame(beams.outside + width / 2, back - MARGIN - depth / 2)
+    sensors, duct = beams.mount(), _duct(beams)
     pico, usb = _pico(dims, beside)
     keypad = _keypad(dims).placed(beside @ console.face)
-    screws = countersunk(dims, shaft.posts, 0, 25) + console.screws(25).placed(beside)
+    screws = chute.screws() + console.screws(25).placed(beside)
 
-    deck = base_plate(dims, outline) + shaft.ramp() + _rim(shaft, outline, beside)
-    deck = (sensors + pico + duct + screws).on(deck)
+    # The deck reaches under the shaft's right-hand piers, whose screws then hold the two together.
+    left, right = dims.tower.shaft[0] / 2, beams.outside + width + MARGIN
+    outline = rectangle(right - left, back - front, 2).translate(((left + right) / 2, (front + back) / 2))
+    deck = (pico + screws).on(base_plate(dims, outline))
+    ramp = (duct + screws).on(
+        chute.ramp() - block((FAR, FAR), -FAR, FAR).translate((left - gap + FAR / 2, 0, 0))
+    )
+    walls = chute.solid() - chute.ornament(
+        frame(0, chute.front, (chute.door_height + dims.tower.shaft[2]) / 2, tilt=90)
+    )
+    shaft = (sensors + duct + screws).on(walls)
     cover = (keypad + usb + duct + screws).on(place(console.solid(), beside))
-    under = frame(*middle) @ underside(dims)
     pieces = (
-        Piece("deck", {Finish.TRIM: deck}, file="tower-deck"),
-        *(sensors + pico + duct).pieces,
+        chute.tray(),
+        Piece("ramp", {Finish.TRIM: ramp}, ((0, 30, 0),), file="tower-ramp"),
+        Piece("deck", {Finish.TRIM: deck}, ((25, 0, 0),), file="tower-deck"),
+        *(replace(piece, fitted_to="deck") for piece in pico.pieces),
+        *duct.pieces,
+        Piece("shaft", {Finish.SHELL: shaft}, ((0, 0, 70),), file="tower-shaft", print_up=DOWN),
+        *sensors.pieces,
         Piece(
-            "shaft",
-            {Finish.SHELL: (duct + screws).on(shaft.solid())},
-            ((0, 0, 150),),
-            file="tower-shaft",
-            print_up=DOWN,
-        ),
-        Piece(
-            "console", {Finish.SHELL: cover}, ((0, 0, 165),), file="tower-console", print_up=console.print_up
+            "console", {Finish.SHELL: cover}, ((0, 0, 95),), file="tower-console", print_up=console.print_up
         ),
         *(replace(piece, fitted_to="console") for piece in keypad.pieces),
         *(usb + screws).pieces,
-        *(foot.placed(under) for foot in feet(dims, corners(width - 44, depth - 24), 25)),
-        room(
-            "beam",
-            across(
-                octagon(dims.tower.beam.aperture - 0.1).translate(shaft.beam),
-                2 * shaft.cradle_x - dims.tower.beam.housing[2],
-            ),
-        ),
+        *chute.feet([(right - 24, y) for y in (front + 20, back - 12)]),
     )
     return Enclosure("tower", "Dice tower", pieces, seen_from=18, seen_above=20, cut_open=True)
 
 
-def _rim(shaft: Shaft, deck: CrossSection, console: Array) -> Manifold:
-    """The tray is all of the deck that lies in front of the shaft or the console."""
-    dims = shaft.dims
-    gap, wall, radius = dims.printer.clearance, dims.case.floor, dims.case.corner
-    behind = rectangle(FAR, FAR).translate((0, FAR / 2 - shaft.footprint[1] / 2 - gap))
-    x, y = console[:2, 3] - [size / 2 + gap for size in dims.tower.console.size]
-    tray = deck - behind - rectangle(FAR, FAR).translate((x + FAR / 2, y + FAR / 2))
-    bed = grow(grow(tray, -wall - radius), radius)
-    door = block((dims.tower.shaft[0], shaft.footprint[1] + 2 * (wall + gap + 1)), -1, FAR)
-    return prism(tray - bed, -OVERLAP, dims.tower.tray[1]) - door
-
-
-def _sensor(shaft: Shaft, name: str, spin: float) -> Mount:
-    """A post with a cradle on top. The lens looks toward -x, and the leads run down the other side."""
-    beam, gap = shaft.dims.tower.beam, shaft.dims.printer.clearance
-    width, length, thickness = beam.housing
-    y, z = shaft.beam
-    top = z + beam.lens_below_top
-    slot = width - 4
-    pocket = block((thickness + 2 * gap, width + 2 * gap), top - length, top + 1)
-    lens = block((shaft.cradle[0] + 1, slot), z - slot / 2, top + 1)
-    leads = block((shaft.cradle[0], slot), 0, top).translate((CRADLE_WALL + gap + 1, 0, 0))
-    housing = block((thickness, width), top - length, top)
-    eye = across(circle(beam.aperture).translate((0, z)), 1).translate(
-        (0.51 - thickness / 2 - OVERLAP * 2, 0, 0)
+def _duct(beams: Beams) -> Mount:
+    """From the far side of the shaft, under the ramp, into the console."""
+    half, y = DUCT / 2, (beams.places[0][0] + beams.places[-1][0]) / 2
+    arch = polygon([(-half, 0), (half, 0), (half, half + 2), (0, DUCT + 2), (-half, half + 2)]).translate(
+        (y, 0)
     )
-    sensor = Piece(name, {Finish.BLACK: housing - eye}, ((0, 0, 35),))
-    post = block(shaft.cradle, -OVERLAP, top) - pocket - lens - leads
-    return Mount(post, pieces=(sensor,)).placed(frame(y=y) @ frame(spin=spin) @ frame(shaft.cradle_x))
-
-
-def _duct(shaft: Shaft) -> Mount:
-    """From the far sensor, under the ramp, into the console."""
-    half, y = DUCT / 2 - 0.5, shaft.beam[0]
-    arch = polygon([(-half, 0), (half, 0), (half, DUCT), (0, DUCT + half), (-half, DUCT)]).translate((y, 0))
-    start, end = -shaft.cradle_x, shaft.footprint[0] / 2 + 2 * shaft.dims.case.wall
+    start, end = -beams.chute.half_width - 1, beams.outside + 2 * beams.chute.dims.case.wall
     passage = across(arch, end - start).translate(((start + end) / 2, 0, 0))
-    leads = across(circle(5).translate((y, 3)), end - start).translate(((start + end) / 2, 0, 0))
-    return Mount(cut=passage, pieces=(room("leads of the beam", leads),))
+    leads = across(circle(7).translate((y, 4)), end - start).translate(((start + end) / 2, 0, 0))
+    return Mount(cut=passage, pieces=(room("leads of the beams", leads),))
 
 
 def _pico(dims: Dimensions, console: Array) -> tuple[Mount, Mount]:

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from manifold3d import Manifold
 
 from enclosures.assembly import Enclosure
+from enclosures.cases.beams import Beams
 from enclosures.cases.camera_arm import arm_boom
-from enclosures.cases.camera_tower import Chute, tower_boom
-from enclosures.cases.shaft import Shaft
+from enclosures.cases.camera_tower import tower_boom
+from enclosures.cases.chute import Chute
 from enclosures.catalogue import printed
 from enclosures.checks import camera, dice, fitting, printing
 from enclosures.dimensions import Dimensions, Printer
@@ -26,28 +27,31 @@ def assembly_faults(case: Enclosure) -> Iterator[str]:
         yield from check(case)
 
 
-def dice_faults(tower: Enclosure, dims: Dimensions) -> Iterator[str]:
-    plastic, shaft, size = union(piece.solid for piece in tower.pieces if piece.file), Shaft(dims), dims.tower
-    for ball in (size.largest_die, size.smallest_die):
-        yield from dice.jams(plastic, ball, size.shaft[:2], door_y=-shaft.footprint[1] / 2)
-    yield from dice.misses(plastic, size.smallest_die, shaft.beam, size.beam.aperture)
-
-
-def camera_tower_faults(tower: Enclosure, dims: Dimensions) -> Iterator[str]:
-    plastic = union(piece.solid for piece in tower.pieces if piece.name in ("tray", "ramp", "shaft"))
-    size, door = dims.camera_tower, Chute(dims).front
+def chute_faults(tower: Enclosure, dims: Dimensions) -> Iterator[str]:
+    size, plastic, door = dims.tower, _chute_of(tower), Chute(dims).front
     mouth = size.shaft[0], size.throat
     yield from dice.arches(plastic, size.die, mouth, door)
-    yield from dice.jams(plastic, dims.tower.smallest_die, mouth, door)
-    yield from camera.poor_views(tower_boom(dims))
+    yield from dice.jams(plastic, size.smallest_die, mouth, door)
+
+
+def beam_faults(tower: Enclosure, dims: Dimensions) -> Iterator[str]:
+    size, plastic, beams = dims.tower, _chute_of(tower), Beams(Chute(dims))
+    yield from dice.misses(plastic, size.smallest_die, beams.places, size.beam.aperture)
+    yield from dice.stray_light(beams.places, size.beam.aperture, size.beam.tube, 2 * beams.lens_x)
+
+
+def _chute_of(tower: Enclosure) -> Manifold:
+    return union(piece.solid for piece in tower.pieces if piece.name in ("tray", "ramp", "shaft"))
 
 
 def _faults_in_use(case: Enclosure, dims: Dimensions) -> Iterator[str]:
     match case.name:
         case "tower":
-            yield from dice_faults(case, dims)
+            yield from chute_faults(case, dims)
+            yield from beam_faults(case, dims)
         case "camera-tower":
-            yield from camera_tower_faults(case, dims)
+            yield from chute_faults(case, dims)
+            yield from camera.poor_views(tower_boom(dims))
         case "camera-arm":
             yield from camera.poor_views(arm_boom(dims))
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from manifold3d import Manifold
 
-from enclosures.shapes import FAR, OVERLAP, Point, block, bounds, frame, grow, place
+from enclosures.shapes import FAR, OVERLAP, Point, block, bounds, frame, grow, merge, place, rectangle, repeat
 
 CELL = 0.5
 ROLL = 3  # cells sideways for each one down: a ball stops on a slope of less than 18°
@@ -39,13 +39,20 @@ def arches(tower: Manifold, die: float, shaft: Point, door_y: float) -> Iterator
         yield f"a handful of dice can jam, since a gap is less than {ARCH} dice wide: {fault}"
 
 
-def misses(tower: Manifold, ball: float, beam: Point, aperture: float) -> Iterator[str]:
-    """Wherever the ball can be as its centre comes down to the beam, it must cover the aperture."""
-    y, z = beam
+def misses(tower: Manifold, ball: float, beams: list[Point], aperture: float) -> Iterator[str]:
+    """Wherever the ball can be as its centre comes down to the beams, it must cover one's aperture."""
+    z = beams[0][1]
     spaces = (block((FAR, FAR), z - OVERLAP, FAR) - tower).decompose()
     open_from_above = max(spaces, key=Manifold.volume)
     centres = grow(open_from_above.slice(z), -ball / 2).decompose()
     _outside, *passages = sorted(centres, key=lambda area: -area.area())
-    reach = (ball - aperture) / 2
-    if not passages or any(abs(edge - y) > reach for area in passages for edge in area.bounds()[1::2]):
-        yield f"a ball of {ball:g} mm can pass without breaking the beam"
+    watched = repeat(rectangle(FAR, ball - aperture), [(0, y) for y, _ in beams])
+    if not passages or not (merge(passages) - watched).is_empty():
+        yield f"a ball of {ball:g} mm can pass without breaking a beam"
+
+
+def stray_light(beams: list[Point], aperture: float, tube: float, length: float) -> Iterator[str]:
+    """A receiver that sees the next emitter on the far side would stay lit while a die hides its own."""
+    for (y, _), (other, _) in zip(beams, beams[2:], strict=False):
+        if (other - y - aperture) / length < aperture / tube:
+            yield "a receiver can see another beam's emitter, so the tubes must be longer"

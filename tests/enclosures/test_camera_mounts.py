@@ -3,39 +3,25 @@ import re
 import pytest
 
 from enclosures.cases.camera_arm import arm_boom, camera_arm
-from enclosures.cases.camera_tower import camera_tower
-from enclosures.cases.shaft import Shaft
-from enclosures.checks import camera, camera_tower_faults, dice, faults, fitting
-from enclosures.shapes import bounds, union
+from enclosures.cases.camera_tower import tower_boom
+from enclosures.checks import camera, faults, fitting
+from enclosures.shapes import bounds
 from tests.enclosures.standard import CASES, FOLDER
 
-JAM = "a handful of dice can jam"
 
-
-def test_every_gap_of_the_camera_tower_is_three_dice_wide(dims):
-    assert dice.ARCH * dims.camera_tower.die == 66
-    assert list(camera_tower_faults(CASES["camera-tower"], dims)) == []
+def test_the_towers_camera_sees_its_tray(dims):
+    assert list(camera.poor_views(tower_boom(dims))) == []
 
 
 @pytest.mark.parametrize(
     ("toml", "fault"),
     [
-        ("camera_tower.throat = 64", JAM),
-        ("camera_tower.shaft = [64, 116, 178]", JAM),
-        ("camera_tower.ramp_slope = 8", "a ball of 16 mm stops inside"),
         ("camera_tower.lens_height = 180", "which is not the whole tray"),
         ("camera.pixels = 640", "a Pi camera is too far"),
     ],
 )
-def test_a_bad_dimension_spoils_the_camera_tower(toml, fault, changed):
-    dims = changed(toml)
-    assert any(fault in found for found in camera_tower_faults(camera_tower(dims), dims))
-
-
-def test_the_throat_that_a_beam_needs_is_too_narrow_for_a_handful(dims):
-    plastic = union(piece.solid for piece in CASES["tower"].pieces if piece.file)
-    (fault,) = dice.arches(plastic, 16, dims.tower.shaft[:2], -Shaft(dims).footprint[1] / 2)
-    assert fault.startswith(JAM)
+def test_a_bad_dimension_spoils_the_towers_view(toml, fault, changed):
+    assert any(fault in found for found in camera.poor_views(tower_boom(changed(toml))))
 
 
 def test_a_lamp_between_the_camera_and_the_tray_is_found(changed):

@@ -1,10 +1,14 @@
 import pytest
 
-from enclosures.cases.shaft import Shaft
+from enclosures.cases.beams import Beams
+from enclosures.cases.chute import Chute
 from enclosures.cases.tower import tower
-from enclosures.checks import dice, dice_faults
+from enclosures.checks import beam_faults, chute_faults, dice
 from enclosures.shapes import block, rod, union
 from tests.enclosures.standard import CASES
+
+JAM = "a handful of dice can jam"
+MISS = "can pass without breaking a beam"
 
 
 @pytest.fixture(scope="module")
@@ -12,32 +16,39 @@ def plastic():
     return union(piece.solid for piece in CASES["tower"].pieces if piece.file)
 
 
-def test_a_26_mm_ball_gets_through_and_a_16_mm_ball_cannot_miss_the_beam(dims):
-    assert (dims.tower.largest_die, dims.tower.smallest_die) == (26, 16)
-    assert list(dice_faults(CASES["tower"], dims)) == []
+@pytest.mark.parametrize("name", ["tower", "camera-tower"])
+def test_every_gap_is_three_dice_wide(name, dims):
+    assert dice.ARCH * dims.tower.die == 66
+    assert list(chute_faults(CASES[name], dims)) == []
+
+
+def test_a_16_mm_ball_cannot_miss_the_beams(dims):
+    assert dims.tower.smallest_die == 16
+    assert list(beam_faults(CASES["tower"], dims)) == []
 
 
 @pytest.mark.parametrize(
-    ("toml", "fault"),
+    ("toml", "check", "fault"),
     [
-        ("tower.throat = 25", "a ball of 26 mm stops inside"),
-        ("tower.headroom = 24", "a ball of 26 mm stops inside"),
-        ("tower.ramp_slope = 8", "a ball of 26 mm stops inside"),
-        ("tower.shaft = [25, 60, 172]", "a ball of 26 mm stops inside"),
-        ("tower.throat = 30", "a ball of 16 mm can pass without breaking the beam"),
-        ("tower.smallest_die = 12", "a ball of 12 mm can pass without breaking the beam"),
+        ("tower.throat = 64", chute_faults, JAM),
+        ("tower.shaft = [64, 116, 178]", chute_faults, JAM),
+        ("tower.ramp_slope = 8", chute_faults, "a ball of 16 mm stops inside"),
+        ("tower.throat = 70", beam_faults, MISS),
+        ("tower.smallest_die = 12", beam_faults, MISS),
+        ("tower.beam.count = 3", beam_faults, MISS),
+        ("tower.beam.tube = 15", beam_faults, "another beam's emitter"),
     ],
 )
-def test_a_bad_dimension_loses_dice(toml, fault, changed):
+def test_a_bad_dimension_loses_dice(toml, check, fault, changed):
     dims = changed(toml)
-    assert any(found.startswith(fault) for found in dice_faults(tower(dims), dims))
+    assert any(fault in found for found in check(tower(dims), dims))
 
 
 def test_a_shelf_at_one_side_of_the_shaft_catches_a_ball(plastic, dims):
-    shelf = block((6, 20), 155, 157).translate((25, -20, 0))
-    assert any(dice.jams(plastic + shelf, 16, dims.tower.shaft[:2], door_y=-32))
+    shelf, mouth = block((6, 20), 160, 162).translate((47, -24, 0)), (dims.tower.shaft[0], dims.tower.throat)
+    assert any(dice.jams(plastic + shelf, 16, mouth, Chute(dims).front))
 
 
-def test_a_hole_in_the_lower_baffle_is_a_way_around_the_beam(plastic, dims):
-    holed = plastic - rod(20, 60, 110).translate((0, -16, 0))
-    assert any(dice.misses(holed, 16, Shaft(dims).beam, dims.tower.beam.aperture))
+def test_a_hole_in_the_baffle_is_a_way_around_the_beams(plastic, dims):
+    holed = plastic - rod(24, 90, 170).translate((0, -16, 0))
+    assert any(dice.misses(holed, 16, Beams(Chute(dims)).places, dims.tower.beam.aperture))

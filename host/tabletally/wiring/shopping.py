@@ -12,7 +12,7 @@ from tabletally.wiring.tower import TOWER
 
 JACKS_A_CASE = 7
 _DISPLAY_PRICES = {"ssd1306": 3, "sh1106": 4, "ssd1309": 14}
-_CASE_SCREWS = {"pod": 6, "threat": 6, "hub": 4, "tower": 8}
+_CASE_SCREWS = {"pod": 6, "threat": 6, "hub": 4, "tower": 10}
 
 
 class Item(NamedTuple):
@@ -110,7 +110,7 @@ def _cases(wires: Wires) -> Iterator[Item]:
 def _tower() -> Iterator[Item]:
     yield Item(1, "Raspberry Pi Pico", "Raspberry Pi Pico", 4)
     yield Item(1, "Micro-USB data cable; a Zero also needs an OTG adapter", "micro USB data cable", 3)
-    yield Item(1, "Infrared break-beam pair, 3 mm", "Adafruit 2167", 3)
+    yield Item(4, "Infrared break-beam pair, 3 mm", "Adafruit 2167", 3)
     yield Item(1, "Membrane keypad, 3 × 4", "3x4 membrane matrix keypad", 2)
     yield Item(7, "Jumper lead with a male end, for the keypad's plug", "Dupont 20 cm male", 0.1)
     yield Item(1, "LED, 3 mm", "3mm LED diffused", 0.1)
@@ -118,7 +118,7 @@ def _tower() -> Iterator[Item]:
     yield from _in_series([TOWER])
     yield Item(_CASE_SCREWS["tower"], "M3 × 8 countersunk screw", "M3x8 countersunk self-tapping", 0.05)
     yield Item(4, "M2 × 6 screw, for the Pico", "M2x6 self-tapping pan head", 0.05)
-    yield Item(4, "Rubber foot, 10 mm", "10mm adhesive rubber feet", 0.05)
+    yield Item(10, "Rubber foot, 10 mm", "10mm adhesive rubber feet", 0.05)
 
 
 def _hubs(wires: Wires) -> int:

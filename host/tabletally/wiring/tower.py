@@ -7,7 +7,7 @@ _PICO = Part("Raspberry Pi Pico", note="Its USB cable goes to the Pi")
 _KEYPAD = Part("Keypad", "3 × 4 membrane", "Pin 1 is on the left,\nseen from the front")
 _JUMPER = Part("Generate jumper", note="Closed: the tower draws numbers")
 _LED = Part("Status LED")
-_BEAM = Part("Break-beam pair")
+_BEAM = Part("Break-beam pair", note="Four pairs: join all\nthe leads of each colour")
 
 TOWER = Diagram(
     "tower",
@@ -24,8 +24,8 @@ TOWER = Diagram(
         Wire(_PICO.at(18, "GND"), _JUMPER.at(2), "GND"),
         Wire(_PICO.at(20, "GP15"), _LED.at("+", "long leg"), "light", ohms(LED_RESISTOR)),
         Wire(_PICO.at(13, "GND"), _LED.at("−", "short leg"), "GND"),
-        Wire(_PICO.at(21, "GP16"), _BEAM.at("white", "the receiver's"), "beam"),
-        Wire(_PICO.at(36, "3V3 OUT"), _BEAM.at("red", "both"), "3V3"),
-        Wire(_PICO.at(38, "GND"), _BEAM.at("black", "both"), "GND"),
+        Wire(_PICO.at(21, "GP16"), _BEAM.at("white", "the receivers'"), "beam"),
+        Wire(_PICO.at(36, "3V3 OUT"), _BEAM.at("red", "all eight"), "3V3"),
+        Wire(_PICO.at(38, "GND"), _BEAM.at("black", "all eight"), "GND"),
     ],
 )

@@ -6,7 +6,7 @@ connectors:
   X2: {"type": "<b>Keypad</b><br/>3 × 4 membrane", "pins": [1, 2, 3, 4, 5, 6, 7], "show_name": false, "show_pincount": false, "pinlabels": ["row 1", "row 2", "row 3", "row 4", "column 1", "column 2", "column 3"], "notes": "<i>Pin 1 is on the left,\nseen from the front</i>"}
   X3: {"type": "<b>Generate jumper</b>", "pins": [1, 2], "show_name": false, "show_pincount": false, "notes": "<i>Closed: the tower draws numbers</i>"}
   X4: {"type": "<b>Status LED</b>", "pins": ["+", "−"], "show_name": false, "show_pincount": false, "pinlabels": ["long leg", "short leg"]}
-  X5: {"type": "<b>Break-beam pair</b>", "pins": ["white", "red", "black"], "show_name": false, "show_pincount": false, "pinlabels": ["the receiver's", "both", "both"]}
+  X5: {"type": "<b>Break-beam pair</b>", "pins": ["white", "red", "black"], "show_name": false, "show_pincount": false, "pinlabels": ["the receivers'", "all eight", "all eight"], "notes": "<i>Four pairs: join all\nthe leads of each colour</i>"}
 cables:
   W1: {"category": "bundle", "colors": ["BU", "BU", "BU", "BU", "OG", "OG", "OG"], "wirelabels": [" row", " row", " row", " row", " column", " column", " column"], "show_name": false, "show_wirecount": false}
   W2: {"category": "bundle", "colors": ["VT", "BK"], "wirelabels": [" generate", " GND"], "show_name": false, "show_wirecount": false}
