@@ -134,7 +134,7 @@ async def _camera(_folder):
 
 DEVICES = {
     "a camera over a drawn tray": _camera,
-    "a connected Pixels die": partial(_pixels, "2024-11", 1),
+    "a connected Pixels die": partial(_pixels, "2025-07", 1),
     "an old Pixels die that only broadcasts": partial(_pixels, "2024-03", 0),
     "our tower on a pty": partial(_tower, OurTower, None),
     "our tower on socket://": partial(_tower, OurTower, "socket"),

@@ -21,17 +21,17 @@ ROLLED, HANDLING, ROLLING, CROOKED, ON_FACE = 1, 2, 3, 4, 5
 INFORMATION = normalize_uuid_16(0x180A)
 # The maker id, the base UUID as bluetooth_message_service.h has it, and the TX and RX characteristics.
 FIRMWARES = {
-    "2024-11": (0x0D39, "5B9BDC8E0C3562A9F2435A7A0000B9A6", 2, 3),
+    "2025-07": (0x0D39, "5B9BDC8E0C3562A9F2435A7A0000B9A6", 2, 3),
     "2024-03": (0xFFFF, "9ECADC240EE5A9E093F3A3B50000406E", 1, 2),
 }
 
 
 class Die:
-    def __init__(self, air, number, name, firmware="2024-11", design=0x71, leds=20):
+    def __init__(self, air, number, name, firmware="2025-07", design=0x71, leds=20):
         self.air, self.number, self.name, self.design, self.leds = air, number, name, design, leds
         self.id = f"{number:08x}"
         self.maker, self._base, self.tx, self.rx = FIRMWARES[firmware]
-        self.resting = ON_FACE if firmware == "2024-11" else ROLLED
+        self.resting = ON_FACE if firmware == "2025-07" else ROLLED
         self.state, self.face, self.cosine, self.percent, self.charging = self.resting, 1, 1000, 80, False
         self.awake, self.answers, self.client, self.last_broadcast = True, True, None, None
         air.dice[self.id] = self

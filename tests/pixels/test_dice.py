@@ -83,6 +83,13 @@ async def test_a_cocked_die_is_named_and_does_not_count(table, playing, die):
         assert table.health.problems == {}
 
 
+async def test_a_die_on_an_edge_is_cocked_though_it_then_names_its_other_upper_face(table, playing, die):
+    async with playing(("seat2", die)):
+        die.roll(20, cosine=934)
+        die.report(ON_FACE, 8)
+        await told(table, "is cocked")
+
+
 async def test_a_roll_stands_if_the_die_does_not_say_how_it_lies(playing, die, monkeypatch):
     monkeypatch.setattr(connection, "TILT_SECONDS", 0.01)
     die.answers = False

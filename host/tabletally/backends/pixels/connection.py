@@ -33,7 +33,7 @@ class Connection:
         """Until the die goes away."""
         while (motion := await self._motions.get()) or self._client.is_connected:
             if motion and (face := self._die.rolled(motion)):
-                if await self._is_cocked(face):
+                if await self._is_cocked():
                     self._die.land_cocked()
                 else:
                     self._die.land(face)
@@ -43,14 +43,14 @@ class Connection:
         async with asyncio.timeout(CONNECT_SECONDS):
             await self._client.disconnect()
 
-    async def _is_cocked(self, face: int) -> bool:
-        """No firmware calls a d20 crooked by itself. With no answer about this roll, the roll stands."""
+    async def _is_cocked(self) -> bool:
+        """No firmware calls a d20 crooked by itself. With no answer, the roll stands."""
         self._tilt = asyncio.get_running_loop().create_future()
         with suppress(Exception):
             async with asyncio.timeout(TILT_SECONDS):
                 await self._send(protocol.REQUEST_TELEMETRY)
                 motion, is_level = await self._tilt
-                return not is_level and motion.is_still and motion.face == face
+                return not is_level and motion.is_still  # on an edge, its face may flicker between two
         return False
 
     async def _send(self, message: bytes) -> None:
