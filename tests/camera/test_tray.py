@@ -1,58 +1,15 @@
 """Drawn video through the real reader: what counts as a throw, and all that must not."""
 
 from dataclasses import replace
-from functools import partial
 
 import cv2
 import numpy as np
 import pytest
 
-from tabletally.backends.camera.devices import RATE, Frame
-from tabletally.backends.camera.source import watch
 from tabletally.sim.camera import HEIGHT, WIDTH, Placed, Scene
 from tabletally.sim.camera_dice import make_die
 from tabletally.sim.camera_faces import digits_of
-
-
-class Video:
-    """Plays scenes to the reader, on a clock of its own."""
-
-    def __init__(self, tray, reader, scene):
-        self.tray, self.scene, self.number, self.decoded, self.dice = tray, scene, 0, 0, []
-        self._scenes, self.knocked = iter(()), []
-        self._watching = watch(self._frames(), reader, lambda _picture: None)
-        assert self.hold(1.5) == []
-
-    def play(self, scenes, then=0.6, edit=None):
-        """The faces that were counted meanwhile."""
-        scenes = list(scenes)
-        self._scenes, self._edit = iter(scenes + scenes[-1:] * round(then * RATE)), edit
-        end, counted = self.number + len(scenes) + round(then * RATE), []
-        while self.number < end:
-            change = next(self._watching)
-            counted += change.thrown
-            self.knocked += [die.face for die in change.knocked]
-        self.dice += counted
-        return [die.reading.face for die in counted]
-
-    def hold(self, seconds, edit=None, **changes):
-        return self.play([replace(self.scene, **changes)], seconds, edit)
-
-    def throw(self, *faces, die=None):
-        return self.play(self.tray.tumble(self.tray.place(faces, self.scene.dice, die), self.scene.dice))
-
-    def reach(self, die, after, then=0.6):
-        return self.play(self.tray.reach(die.x, die.y + 90, self.scene.dice, after), then)
-
-    def _frames(self):
-        while True:
-            self.scene, self.number = next(self._scenes, self.scene), self.number + 1
-            yield Frame(self.number / RATE, partial(self._draw, self.scene))
-
-    def _draw(self, scene):
-        self.decoded += 1
-        picture = self.tray.draw(scene)
-        return self._edit(picture) if self._edit else picture
+from tests.camera.video import Video
 
 
 @pytest.fixture

@@ -77,7 +77,7 @@ class Camera:
                             self._trouble = ""
                             tell(lambda listener: listener.report(True, None))
                         if any(change):
-                            tell(partial(self._pass_on, change))
+                            tell(partial(self.pass_on, change))
             except Exception as error:
                 if not isinstance(error, CameraLost):
                     log.exception("The camera's reader failed")
@@ -90,7 +90,7 @@ class Camera:
     def _keep(self, picture: Picture) -> None:
         self._picture = picture
 
-    def _pass_on(self, change: Change, listener: DiceListener) -> None:
+    def pass_on(self, change: Change, listener: DiceListener) -> None:
         for seen in self._counted:
             if seen.die in change.knocked:
                 listener.knock(seen, seen.die.face or seen.face)
