@@ -119,3 +119,14 @@ def test_the_gm_plays_for_the_same_person_through_a_drop_a_swap_and_a_reload(pho
     assert [(seat.name, seat.momentum) for seat in served.view.seats] == [("Ben", 0), ("Ana", 2)]
     served.play("leave Ana")
     expect(gm.get_by_text("the keys are the GM's again")).to_be_visible()
+
+
+@pytest.mark.parametrize(("page", "file"), [("gm", "pools.js"), ("screen", "base.css")])
+def test_a_page_that_lost_one_of_its_files_loads_again(browser, links, page, file):
+    tab = browser.open("about:blank", guarded=True)
+    tab.route(f"**/{file}", lambda route: route.abort("connectionreset"))
+    tab.goto(links[page])
+    tab.unroute_all()
+    with tab.expect_response(f"**/{file}"):
+        tab.clock.fast_forward(SILENCE_MS)
+    expect(tab.get_by_text("Threat").first).to_be_visible()
