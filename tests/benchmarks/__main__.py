@@ -4,12 +4,13 @@ import random
 
 import click
 
-from tests.benchmarks import displays, presses, resources, scale, starting, usb
+from tests.benchmarks import camera, displays, presses, resources, scale, starting, usb
 
 MEASURES = {
     "press": presses.latency,
     "busy": presses.while_exporting,
     "tower-line": presses.tower_line,
+    "camera": camera.rest_to_score,
     "taps": presses.bouncing_taps,
     "bytes": displays.evening,
     "bus": displays.spend_on_seven_screens,

@@ -24,11 +24,14 @@ from tests.support.waiting import wait_until
 
 def idle(random, size):
     with contenders.tabletally() as table:
-        pid, seconds = table.program.process.pid, size(60)
         time.sleep(3)
-        before = _cpu_seconds(pid)
-        time.sleep(seconds)
-        yield "Idle CPU", f"{(_cpu_seconds(pid) - before) / seconds:.2%} of one core"
+        yield "Idle CPU", cpu_share(table.program, size(60))
+
+
+def cpu_share(program, seconds):
+    before = _cpu_seconds(program.process.pid)
+    time.sleep(seconds)
+    return f"{(_cpu_seconds(program.process.pid) - before) / seconds:.2%} of one core"
 
 
 def memory(random, size):
