@@ -7,6 +7,7 @@ from contextlib import closing
 import cv2
 import pytest
 
+from tabletally.backends.camera import devices
 from tabletally.backends.camera.devices import CameraLost, device_named
 from tabletally.sim.camera import Scene
 
@@ -42,5 +43,14 @@ def test_a_pi_camera_is_read_through_rpicam_vid_which_is_then_stopped(tmp_path, 
     with pytest.raises(ProcessLookupError):
         os.kill(int((tmp_path / "pid").read_text()), 0)
     (tmp_path / "frame").unlink()
+    with pytest.raises(CameraLost, match="ribbon"):
+        next(device_named("pi").frames())
+
+
+def test_a_pi_camera_whose_program_runs_on_without_pictures_is_named(tmp_path, monkeypatch):
+    (program := tmp_path / "rpicam-vid").write_text("#!/bin/sh\nprintf part\nexec sleep 600\n")
+    program.chmod(0o700)
+    monkeypatch.setenv("PATH", str(tmp_path), prepend=os.pathsep)
+    monkeypatch.setattr(devices, "SILENT_SECONDS", 0.1)
     with pytest.raises(CameraLost, match="ribbon"):
         next(device_named("pi").frames())

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import socket
 import subprocess
 import time
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple, Protocol
 
 import cv2
@@ -16,6 +19,7 @@ from tabletally.util.errors import UserError
 
 WIDTH, HEIGHT = 1280, 960  # a webcam takes the nearest size that it has. A Pi pads no row of this width
 RATE = 15
+SILENT_SECONDS = 10.0  # as long as OpenCV waits for a webcam
 
 
 class CameraLost(UserError):
@@ -46,7 +50,7 @@ class Webcam:
 
     def frames(self) -> Generator[Frame, None, None]:
         name = self._name
-        driver = cv2.CAP_V4L2 if name.startswith("/dev/") else cv2.CAP_ANY
+        driver = cv2.CAP_ANY if Path(name).is_file() else cv2.CAP_V4L2
         capture = cv2.VideoCapture(int(name)) if name.isdecimal() else cv2.VideoCapture(name, driver)
 
         def decode() -> Picture | None:
@@ -74,23 +78,29 @@ class PiCamera:
 
     def frames(self) -> Generator[Frame, None, None]:
         size = WIDTH * HEIGHT * 3 // 2
-        command = (
-            f"rpicam-vid --timeout 0 --nopreview --codec yuv420 --flush --width {WIDTH} --height {HEIGHT}"
-        )
-        try:
-            program = subprocess.Popen(
-                [*command.split(), "--framerate", str(RATE), "--output", "-"],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-            )
-        except OSError:
-            raise CameraLost("The Pi's camera needs rpicam-vid: sudo apt install rpicam-apps-lite") from None
-        with program:
+        # With a loose ribbon, rpicam-vid tries again for ever. A socket can time out, which a pipe cannot.
+        ours, theirs = socket.socketpair()
+        ours.settimeout(SILENT_SECONDS)
+        with ours, ours.makefile("rb") as video, _start_rpicam_vid(theirs) as program:
             try:
-                while program.stdout and len(data := program.stdout.read(size)) == size:
-                    planes = np.frombuffer(data, np.uint8).reshape(-1, WIDTH)
-                    yield Frame(time.monotonic(), partial(cv2.cvtColor, planes, cv2.COLOR_YUV2BGR_I420))
+                with suppress(TimeoutError):
+                    while len(data := video.read(size)) == size:
+                        planes = np.frombuffer(data, np.uint8).reshape(-1, WIDTH)
+                        yield Frame(time.monotonic(), partial(cv2.cvtColor, planes, cv2.COLOR_YUV2BGR_I420))
                 raise CameraLost("The Pi's camera sends no pictures. Switch off, and check its ribbon.")
             finally:
                 program.kill()
+
+
+def _start_rpicam_vid(output: socket.socket) -> subprocess.Popen[bytes]:
+    command = f"rpicam-vid --timeout 0 --nopreview --codec yuv420 --flush --width {WIDTH} --height {HEIGHT}"
+    try:
+        with output:
+            return subprocess.Popen(
+                [*command.split(), "--framerate", str(RATE), "--output", "-"],
+                stdin=subprocess.DEVNULL,
+                stdout=output.fileno(),
+                stderr=subprocess.DEVNULL,
+            )
+    except OSError:
+        raise CameraLost("The Pi's camera needs rpicam-vid: sudo apt install rpicam-apps-lite") from None
