@@ -157,9 +157,11 @@ def test_a_hotspot_changed_with_nmcli_gets_a_new_code(pi, written, scanned):
         ("", ["--build", "large"], 'Write build = "large"'),
         ("[wires.pods.gm]\ngain = 17", [], "both use GPIO17"),
         ('data = "/home/pi/games"', [], "only under /var/lib/tabletally"),
+        ("[camera]\ndevice = 0", [], "run scripts/install-pi"),
     ],
 )
-def test_a_mistake_is_named_before_anything_changes(pi, config, options, cause):
+def test_a_mistake_is_named_before_anything_changes(pi, monkeypatch, config, options, cause):
+    monkeypatch.setitem(sys.modules, "cv2", None)
     pi.put(CONFIG, config)
     before = pi.files()
     assert cause in pi.setup(*options, status=2)

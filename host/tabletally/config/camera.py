@@ -34,4 +34,7 @@ class CameraConfig(Section, frozen=True):
 
 def require_camera_extra() -> None:
     if not find_spec("cv2"):
-        raise UserError("The camera needs OpenCV. Install tabletally again, as tabletally[camera].")
+        raise UserError(
+            "The camera needs OpenCV. Install tabletally again, as tabletally[camera]. On a Pi, put the "
+            "camera in /etc/tabletally/table.toml and run scripts/install-pi."
+        )

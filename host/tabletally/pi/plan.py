@@ -8,6 +8,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from tabletally.config import Config, load_config
+from tabletally.config.camera import require_camera_extra
 from tabletally.config.parts import Build
 from tabletally.config.wires import Wires
 from tabletally.pi.boot import Boot, buses_in_the_way
@@ -99,6 +100,8 @@ class Install:
             )
         if config.data and not config.data_folder().resolve().is_relative_to(GAMES):
             raise UserError(f"{CONFIG}: the service can write only under {GAMES}, so take out `data`.")
+        if config.camera.name:
+            require_camera_extra()  # or the running table would be stopped for one that cannot start
         return config
 
     @cached_property
