@@ -36,7 +36,8 @@ need_uv() {
     .tools/bin/pip install --quiet uv
 }
 
-# need_environment UV-SYNC-OPTION...
+# need_environment [UV-SYNC-OPTION...]
+# shellcheck disable=SC2120
 need_environment() {
     need_uv
     [ -d .venv ] || echo "Installing the Python packages of uv.lock into .venv/"

@@ -95,5 +95,7 @@ def test_another_computer_is_refused(install, pi):
 
 def test_the_shell_scripts_pass_shellcheck(pi):
     pi.setup()
-    checked = subprocess.run(["shellcheck", SCRIPT, pi / "usr/local/bin/tabletally"], capture_output=True)
+    scripts = [file for file in SCRIPT.parent.iterdir() if b"uv run" not in file.read_bytes()]
+    command = ["shellcheck", *scripts, pi / "usr/local/bin/tabletally"]
+    checked = subprocess.run(command, cwd=SCRIPT.parents[1], capture_output=True)
     assert checked.returncode == 0, checked.stdout.decode()
