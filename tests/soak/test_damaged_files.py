@@ -11,17 +11,21 @@ from random import Random
 
 import pytest
 
+from tabletally import rulesets
 from tabletally.storage.auto_backup import rotate
 from tabletally.storage.database import FILE_NAME
 from tabletally.storage.journal import JournalReader
 from tabletally.storage.missing_play import Loss
 from tabletally.table.opening import open_table
 from tabletally.util.errors import UserError
-from tests.soak.test_soak import PLAYERS, RULES, SEATS
 from tests.storage.test_missing_play import files_of
 from tests.support.pages import ThreadedPage
 from tests.support.plays import gm_command
 from tests.support.program import shell
+
+RULES = rulesets.load("morlencir")
+SEATS = [f"seat{n}" for n in range(1, 6)]
+PLAYERS = "Ana,Ben,Cleo,Dev,Eli"
 
 
 def flip_a_bit(file, random):

@@ -11,11 +11,10 @@ from tabletally.table.opening import open_table
 from tests.support.pods import STANDARD, Room
 from tests.support.waiting import wait_until
 
-DISPLAYS = (*STANDARD, "table")
 _BESIDE_THE_MOVING_MARK = (0, 0, 126, 64)
 
 
-def drawn_from_journal(data):
+def drawn_from_journal(data, keypads=STANDARD):
     """The screens at rest, by pods that have seen nothing but a copy of the journal."""
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -25,12 +24,14 @@ def drawn_from_journal(data):
         ):
             live.backup(copy)
         shutil.copy(data / "access.json", folder)
-        return frames(Room(lambda clock: stack.enter_context(open_table(folder, clock=clock))))
+        return frames(
+            Room(lambda clock: stack.enter_context(open_table(folder, clock=clock)), keypads), keypads
+        )
 
 
-def frames(room):
+def frames(room, keypads=STANDARD):
     room.wait(10)
-    return {name: room.pod(name).frame.image for name in DISPLAYS}
+    return {name: room.pod(name).frame.image for name in (*keypads, "table")}
 
 
 def wait_for_pixels(program, expected):
