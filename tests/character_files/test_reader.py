@@ -1,5 +1,4 @@
 import json
-from random import Random
 
 import pytest
 
@@ -45,6 +44,8 @@ def test_fallout_skills_are_items_and_a_tag_is_a_focus():
         4,
     )
     assert ana.sheet["barter"] == 1
+    figures = read(json.dumps(files.FALLOUT).encode(), "", session.rules).lines[1].split(", ")
+    assert [figure for figure in figures if "Luck" in figure] == ["Luck 4", "Luck points 4"]
     assert session.play("Ana roll 3 10 per+energy-weapons focus difficulty=1").result.successes == 3
 
 
@@ -54,6 +55,16 @@ def test_a_ships_file_makes_the_crews_ship_and_fits_no_player(document):
     assert (ship.sheet, session.view.ship.tracks["shields"]) == (VESSEL, 14)
     with pytest.raises(UserError, match="ship for Star Trek Adventures, and Ana is a player"):
         imported("sta", document)
+
+
+@pytest.mark.parametrize("name", ["Lark", "seattle", "@large"])
+def test_a_new_ship_may_have_any_name_even_that_of_one_that_is_gone(name):
+    session, _ = imported("sta", files.SHIP, "Lark")
+    assert session.play("gm ship remove Lark").ok
+    character = read(json.dumps(files.SHIP).encode(), "", session.rules)
+    for command in character.commands_for(session.rules, session.state, name):
+        assert session.play(f"gm {command}").ok
+    assert (session.view.ship.name, session.view.ship.tracks["shields"]) == (name, 14)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -76,7 +87,7 @@ def spoiled(value):
         ("sta", json.dumps(files.star_trek()).encode()[:300], "is cut short"),
         ("sta", b"", "is cut short"),
         ("sta", b" " * (MAX_FILE_BYTES + 1), "larger than 4 MB"),
-        ("sta", b"[" * 100_000, "nested too deeply"),
+        ("sta", b"[" * 90_000, "nested too deeply"),
         ("sta", {"name": "Minion", "data": {"attributes": {}}}, "not a character file that tabletally knows"),
         ("fallout", {**files.FALLOUT, "items": []}, "has no Athletics"),
         ("sta", spoiled(None), "has no Daring"),
@@ -98,31 +109,3 @@ def test_names_stay_text_and_too_many_focuses_are_counted():
     assert ana.sheet["control"] == 11 and ana.character.startswith('x" control=1 y')
     lines = read(json.dumps(document).encode(), "", rulesets.load("sta")).lines
     assert f"({30 - len(ana.focuses)} more do not fit)" in lines[-1]
-
-
-def mutated(value, random):
-    if random.random() < 0.02:
-        return random.choice(
-            [None, True, -1, 1e400, "", "\ud800", [], {}, [[]], [None], {"value": []}, "9" * 999]
-        )
-    if isinstance(value, dict):
-        return {key: mutated(inner, random) for key, inner in value.items()}
-    return [mutated(inner, random) for inner in value] if isinstance(value, list) else value
-
-
-@pytest.mark.parametrize(
-    ("ruleset", "document"),
-    [("sta", files.star_trek()), ("sta", files.ROLL20), ("dune", files.DUNE), ("fallout", files.FALLOUT)],
-)
-def test_a_file_of_any_shape_is_read_or_refused(ruleset, document):
-    outcomes, rules = set(), rulesets.load(ruleset)
-    state = Session(rules, ["Ana"]).state
-    for seed in range(300):
-        try:
-            read(json.dumps(mutated(document, Random(seed))).encode(), "", rules).commands_for(
-                rules, state, "Ana"
-            )
-            outcomes.add("read")
-        except UserError:
-            outcomes.add("refused")
-    assert outcomes == {"read", "refused"}

@@ -1,6 +1,6 @@
 """The manual's limits of size, at each limit and far past it, in the real program with little room to spare.
 
-Limits of rate and of waiting are tested with the parts that keep them.
+Limits of rate and of waiting take longer, and are in check_floods.py.
 """
 
 import json
@@ -13,6 +13,7 @@ import pytest
 from paho.mqtt.client import Client
 from paho.mqtt.enums import CallbackAPIVersion
 
+from tests.character_files import files
 from tests.support.pages import Page
 from tests.support.program import TABLETALLY
 
@@ -20,8 +21,8 @@ KB, MB = 1024, 1024**2
 STREAM_ROOM, TABLE_ROOM = 40, 180  # in MB. A table's threads count with their whole, mostly unused stacks
 
 
-def capped(megabytes):
-    return ["sh", "-c", f'ulimit -d {megabytes * KB} && ulimit -t 20 && exec "$@"', "sh", *TABLETALLY]
+def capped(megabytes, seconds=20):
+    return ["sh", "-c", f'ulimit -d {megabytes * KB} && ulimit -t {seconds} && exec "$@"', "sh", *TABLETALLY]
 
 
 def run(*arguments, stdin=None, room=100):
@@ -83,6 +84,41 @@ def test_a_ruleset_extends_eight_files_deep(tmp_path):
         (tmp_path / f"{depth}.toml").write_text(f'extends = "{depth - 1}.toml"' if depth else "format = 1")
     assert run("check", tmp_path / "8.toml").returncode == 0
     assert "over 8 deep" in run("check", tmp_path / "9.toml").stderr
+
+
+def character_file(item, count, size=0):
+    return json.dumps(files.star_trek()).replace('"items": [', '"items": [' + f"{item}," * count).ljust(size)
+
+
+CHARACTERS = {
+    "4 MB": (("", 0, 4 * MB), "Control 11"),
+    "a byte more": (("", 0, 4 * MB + 1), "larger than 4 MB"),
+    "many values": (("{}", 49_950), "Control 11"),
+    "too many values": (("{}", 50_000), "over 100,000 values"),
+    "nothing but values": (("[]", 1_300_000), "over 100,000 values"),
+    "a name that swells when tidied": (('{"name": "' + "\ufdfa" * 1_300_000 + '"}', 1), "Control 11"),
+}
+
+
+@pytest.mark.parametrize(("recipe", "verdict"), CHARACTERS.values(), ids=CHARACTERS)
+def test_a_character_file(tmp_path, recipe, verdict):
+    (file := tmp_path / "hero.json").write_text(character_file(*recipe), encoding="utf-8")
+    options = ["--ruleset=sta", "--players=Ana", f"--sheet=Ana={file}"]
+    assert verdict in run("play", *options, stdin="", room=60).stderr
+
+
+def test_the_limits_of_a_fight():
+    def focuses(count):
+        return "Ana sheet focuses=" + ",".join(f"f{n}" for n in range(count))
+
+    within = [*(f"gm {verb} n{n}" for verb in ("npc add", "trait") for n in range(20)), "gm trait n0 9"]
+    within += [focuses(20), "Ana damage" + " 6" * 30]
+    past = ["gm npc add n20", "gm trait n20", "gm trait n0 10", focuses(21), "Ana damage" + " 6" * 31]
+    lines = run("play", "--json", "--ruleset=sta", "--players=Ana", stdin="\n".join(within + past)).stdout
+    replies = [json.loads(line) for line in lines.splitlines()]
+    assert all(reply["ok"] for reply in replies[: len(within)])
+    for reply, limit in zip(replies[len(within) :], ("20", "20", "9", "20", "30"), strict=True):
+        assert limit in reply["error"]["message"]
 
 
 def test_commands():
@@ -170,12 +206,14 @@ async def test_a_pages_messages_and_requests(sim):
             return connection.getresponse().status
 
     press, game = {"pod": "gm", "key": "gain", "down": False}, {"do": "new"}
-    for path, body, limit in (("/sim/key", press, 8 * KB), ("/api/games", game, 256 * KB)):
-        assert [status(path, body, size) for size in (limit - 1, limit + 1, TABLE_ROOM * MB)] == [
-            200,
-            413,
-            413,
-        ]
+    for path, body, limit in (
+        ("/sim/key", press, 8 * KB),
+        ("/api/games", game, 256 * KB),
+        ("/api/rules", {"game": 1, "ruleset": "morlencir", "preview": True}, 512 * KB),
+    ):
+        statuses = [status(path, body, size) for size in (limit - 1, limit + 1, TABLE_ROOM * MB)]
+        assert statuses == [200, 413, 413]
+    assert status("/api/sheet", {}, TABLE_ROOM * MB) == 400
 
     async with aiohttp.ClientSession() as session:
         page, question = await Page.open(session, sim.url, key=key), '{"type":"do","id":"a","do":"gain"}'

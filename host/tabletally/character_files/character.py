@@ -1,5 +1,6 @@
 """What was read from a character file: to be shown first, and then kept with table commands."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import Self
 
@@ -10,12 +11,14 @@ from tabletally.engine.entry import apply, no_history
 from tabletally.engine.language.parser import parse
 from tabletally.engine.language.tokenizer import MAX_COMMAND_BYTES, escape
 from tabletally.engine.logins import GM_LOGIN
-from tabletally.engine.names import MAX_NAME, called, find_character, reference, split_names
+from tabletally.engine.names import MAX_NAME, clean_label, find_character, reference, split_names
 from tabletally.engine.refusal import Refusal
 from tabletally.engine.rules.sheets import MAX_FOCUSES
 from tabletally.engine.ruleset import Ruleset
 from tabletally.engine.state import State
 from tabletally.util.errors import UserError
+
+LONGEST_TEXT = 200  # that is looked at. Tidying text can make it 18 times as long
 
 _ROOM = MAX_COMMAND_BYTES - len("as @999999 ")
 
@@ -39,7 +42,8 @@ class Character(Struct, frozen=True):
         is_ship: bool,
     ) -> Self:
         """Cut down to what a sheet, and the command that stores it, can hold."""
-        names = list(dict.fromkeys(filter(None, (_label(" ".join(split_names(f[:200]))) for f in focuses))))
+        without_commas = (" ".join(split_names(focus[:LONGEST_TEXT])) for focus in focuses)
+        names = list(dict.fromkeys(filter(None, map(_label, without_commas))))
         for count in range(min(len(names), MAX_FOCUSES), -1, -1):
             fitting = cls(
                 source, _label(name), tuple(figures), tuple(names[:count]), is_ship, len(names) - count
@@ -74,7 +78,7 @@ class Character(Struct, frozen=True):
             return apply(state, decide(rules, state, no_history, GM_LOGIN, parse(command)))
 
         try:
-            if self.is_ship and not name.startswith(("seat", "@")) and not _is_known(state, name):
+            if self.is_ship and not _is_at_the_table(state, name):
                 state = tried(f'ship add "{escape(name)}"')
             holder = find_character(state.actors, name)
             if holder.role != "npc" and self.is_ship != (holder.role == "ship"):
@@ -86,9 +90,17 @@ class Character(Struct, frozen=True):
         return commands
 
 
-def _is_known(state: State, name: str) -> bool:
-    return bool(called(name, state.actors.values(), lambda actor: actor.name))
+def _is_at_the_table(state: State, name: str) -> bool:
+    try:
+        find_character(state.actors, name)
+    except Refusal:
+        return False
+    return True
 
 
 def _label(text: str) -> str:
-    return " ".join("".join(c if c.isprintable() else " " for c in text[:200]).split())[:MAX_NAME].strip()
+    printable = "".join(c if c.isprintable() else " " for c in text[:LONGEST_TEXT])
+    try:
+        return clean_label(" ".join(unicodedata.normalize("NFC", printable).split())[:MAX_NAME])
+    except Refusal:
+        return ""  # nothing of it can be seen

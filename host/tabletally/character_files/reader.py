@@ -12,12 +12,13 @@ import jmespath
 import msgspec
 from msgspec import Struct
 
-from tabletally.character_files.character import Character
+from tabletally.character_files.character import LONGEST_TEXT, Character
 from tabletally.engine.names import bare
 from tabletally.engine.ruleset import MAX_AMOUNT, Ruleset
 from tabletally.util.errors import UserError
 
 MAX_FILE_BYTES = 4 * 1024**2
+MAX_VALUES = 100_000  # each takes far more time and memory than the two bytes in which it can be written
 
 
 class _Format(Struct, frozen=True, forbid_unknown_fields=True):
@@ -46,7 +47,11 @@ def read(content: bytes, called: str, rules: Ruleset) -> Character:
             "Adventures, Dune and Fallout, and the Star Trek character creator's Foundry and Roll20 files."
         )
     ratings, tracks = (rules.ship.ratings, rules.ship.tracks) if form.ship else (rules.ratings, rules.tracks)
-    labels = {**{key: track.name for key, track in tracks.items() if key in form.values}, **ratings.labels}
+    labels = {
+        key: f"{track.name} points" if track.name in ratings.labels.values() else track.name
+        for key, track in tracks.items()
+        if key in form.values
+    } | dict(ratings.labels)
     found = {key: jmespath.search(_place(form, key, label), document) for key, label in labels.items()}
     values = {
         key: _figure(value, called, labels[key]) for key, value in found.items() if value not in (None, "")
@@ -79,6 +84,8 @@ def _parse(content: bytes, called: str) -> Any:
         raise UserError(
             f"{called} is larger than {MAX_FILE_BYTES // 1024**2} MB, the most that a character file is."
         )
+    if sum(map(content.count, b",[{")) > MAX_VALUES:
+        raise UserError(f"{called} has over {MAX_VALUES:,} values, the most that a character file has.")
     try:
         return json.loads(content, object_pairs_hook=_tidied)
     except RecursionError:
@@ -91,7 +98,9 @@ def _tidied(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """Programs differ in letter case and spacing, so formats.toml never depends on those."""
     found = {key.strip().lower(): value for key, value in pairs}
     return found | {
-        f"bare_{key}": bare(found[key]) for key in ("name", "type") if isinstance(found.get(key), str)
+        f"bare_{key}": bare(found[key][:LONGEST_TEXT])
+        for key in ("name", "type")
+        if isinstance(found.get(key), str)
     }
 
 

@@ -84,6 +84,8 @@ class Api:
                     content = await request.content.readexactly(MAX_FILE_BYTES + 1)
             except asyncio.IncompleteReadError as whole:
                 content = whole.partial
+            except TimeoutError:
+                raise UserError(f"The file did not arrive within {UPLOAD_SECONDS} s. Try again.") from None
             character = await asyncio.to_thread(
                 read, content, query.get("file", "That file")[:80], table.rules
             )
