@@ -77,7 +77,8 @@ class WebKit:
         self._send("/actions", {"actions": [actions]})
 
     def _send(self, path, body=None):
-        with _HTTP.open(self._url + path, body and json.dumps(body).encode(), timeout=60) as response:
+        data, headers = body and json.dumps(body).encode(), {"Content-Type": "application/json"}
+        with _HTTP.open(urllib.request.Request(self._url + path, data, headers), timeout=60) as response:
             return json.load(response)["value"]
 
 

@@ -80,6 +80,7 @@ def test_an_evening(other, served):
     type_in(other, "Name", "Arrakis")
     tap(other, "New game")
     wait_for(other, ".table-tab", "Arrakis")
+    wait_for(other, "body:not(:has(dialog[open]))")  # or "Play" would find its field for the players
 
     # The guard is on, and its moment is so long that no machine is too slow to be within it.
     tap(other, "Play")
