@@ -99,6 +99,17 @@ def dice_left_lying(start):
     trial.expect_lifted([])
 
 
+def thrown_from_the_hand(start):
+    trial = start()
+    trial.throw(trial.some(3))
+    lying, palm = trial.lying, tuple(trial.rng.uniform((60, HEIGHT), (WIDTH - 60, HEIGHT + 150)))
+    thrown = trial.tray.place(trial.faces(trial.some(4)), lying)
+    rolling = [replace(scene, hand=palm) for scene in trial.tray.tumble(thrown, lying)]
+    lingering = rolling[-1:] * trial.rng.choice([0, 5, 20])
+    trial.expect(thrown, [*[Scene(lying, palm)] * 8, *rolling, *lingering, Scene((*lying, *thrown))])
+    trial.expect_lifted([])
+
+
 def a_hand(start):
     trial = start()
     trial.throw(trial.some(5))
@@ -168,6 +179,7 @@ SCENARIOS = {
         seven_dice,
         one_throw_after_another,
         dice_left_lying,
+        thrown_from_the_hand,
         a_hand,
         a_change_of_light,
         a_reroll,

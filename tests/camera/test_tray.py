@@ -45,6 +45,13 @@ def test_a_hand_that_hides_the_dice_changes_nothing(video, seconds):
     assert video.throw(7) == [7]
 
 
+@pytest.mark.parametrize("seconds", [1, 7])
+def test_a_finger_over_part_of_a_die_neither_knocks_nor_lifts_it(video, tray, seconds):
+    video.play(tray.tumble([Placed(tray.dice[1], 17, 320, 200, 0)]))
+    assert video.hold(seconds, hand=(317, 385)) == video.hold(1, hand=None) == []
+    assert (video.knocked, [die.lifted for die in video.dice]) == ([], [False])
+
+
 def test_a_die_in_an_open_hand_is_not_thrown(video, tray):
     held = Placed(tray.dice[1], 20, 320, 300, 0)
     palm = tray.draw(Scene(hand=(320, 300)))
@@ -81,6 +88,14 @@ def test_a_die_that_is_pushed_aside_does_not_count_again(video, tray):
     assert not video.dice[0].lifted
 
 
+def test_a_misread_die_that_is_pushed_aside_is_no_sure_new_die(video, tray):
+    video.throw(5, die=tray.dice[0])
+    (die,), (misread,) = video.scene.dice, video.dice
+    misread.face, misread.sure = 18, False
+    video.reach(die, [replace(die, x=WIDTH - die.x, y=HEIGHT - die.y, turn=2)])
+    assert not any(die.sure for die in video.dice)
+
+
 @pytest.mark.parametrize("now_shows", [5, 13])
 def test_a_die_that_a_new_one_knocks_does_not_count_again(video, tray, now_shows):
     lying = Placed(tray.dice[0], 5, 300, 240, 1)
@@ -109,10 +124,12 @@ def test_only_the_die_that_was_picked_up_is_lifted_and_counts_again(video, face,
     assert [die.lifted for die in video.dice] == [False, True, False, False]
 
 
-def test_a_quick_second_throw_counts_whole_though_a_face_repeats(video, tray):
+@pytest.mark.parametrize("first_was_sure", [True, False])
+def test_a_quick_second_throw_counts_whole_though_a_face_repeats(video, tray, first_was_sure):
     video.throw(5, 12, die=tray.dice[0])
+    video.dice[0].sure = first_was_sure
     assert video.reach(video.scene.dice[0], [], then=0) == []
-    assert video.throw(12, 3, die=tray.dice[0]) == [12, 3]
+    assert video.throw(12, 3, 17, die=tray.dice[0]) == [12, 3, 17]
 
 
 def test_someone_fidgeting_at_the_edge_only_delays_a_throw(video, tray):

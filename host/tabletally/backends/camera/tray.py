@@ -40,6 +40,7 @@ class TrayDie:
     spot: Spot  # where it lies now
     patch: Picture  # how it looks there
     sure: bool
+    thrown: bool = False  # otherwise it was left lying, or is no d20
     lifted: bool = False
     knocked: bool = False  # onto another face, since it landed
 
@@ -104,14 +105,15 @@ class Tray:
     def _look(self, picture: Picture, small: Picture, hand: Picture, now: float, still: bool) -> Change:
         self._hand_since = (self._hand_since or now) if hand.any() else None
         gave_up = self._hand_since is not None and now - self._hand_since > HAND_SECONDS
-        if gave_up:
-            hand, self._hand_since = np.zeros_like(hand), None
 
         def near(spot: Spot, reach: float) -> Picture:
             return motion.around(spot, picture, small, reach)
 
         missing = self._missing(picture)
-        spots = [spot for spot in self._reader.find(picture) if self._is_unknown(spot, missing)]
+        known = [die for die in self._lying if die not in missing or hand[near(die.spot, 1.1)].any()]
+        spots = [spot for spot in self._reader.find(picture) if not _lying_at(spot, known)]
+        if gave_up:
+            hand, self._hand_since = np.zeros_like(hand), None
         if not still and any(
             now - self._motion.moved_at[near(s, 1.2)].max() < RESTLESS_SECONDS for s in spots
         ):
@@ -133,24 +135,25 @@ class Tray:
                 self._lying.remove(die)
                 self._gone.append(die)
         for die in thrown:
-            die.sure &= not gave_up
+            die.thrown, die.sure = True, die.sure and not gave_up
         if not hand.any() and (still or gave_up or not self._clear):
             self._rest(picture, small, keep_scene=gave_up)
             self.busy = not still
         return Change(thrown, knocked)
 
     def _missing(self, picture: Picture) -> list[TrayDie]:
-        """A die that was given up for gone, and shows again just as it was, had only been hidden."""
+        """A die that was given up for gone, and shows again just as it was, had only been hidden.
+
+        It replaces whatever was made of it while it was half hidden.
+        """
         missing = [die for die in self._lying if not shows(picture, die.spot, die.patch)]
         for die in reversed(tuple(self._gone)):
-            if shows(picture, die.spot, die.patch) and self._is_unknown(die.spot, missing):
+            there = [other for other in _lying_at(die.spot, self._lying) if other not in missing]
+            if shows(picture, die.spot, die.patch) and not any(other.thrown for other in there):
                 die.lifted = False
                 self._gone.remove(die)
-                self._lying.append(die)
+                self._lying = [*(other for other in self._lying if other not in there), die]
         return missing
-
-    def _is_unknown(self, spot: Spot, missing: list[TrayDie]) -> bool:
-        return all(spot.distance(die.spot) > 0.8 for die in self._lying if die not in missing)
 
     def _read(self, picture: Picture, spot: Spot) -> TrayDie:
         reading = self._reader.read(picture, spot)
@@ -174,10 +177,15 @@ class Tray:
         self._before, self._reached[:] = picture, False
 
 
+def _lying_at(spot: Spot, dice: list[TrayDie]) -> list[TrayDie]:
+    return [die for die in dice if spot.distance(die.spot) <= 0.8]
+
+
 def _follow_moved(new: list[TrayDie], missing: list[TrayDie], handled: bool) -> list[TrayDie]:
     """Takes the dice that were only moved out of `new` and `missing`. Returns those with another face up."""
     # After a hand has swept the tray and thrown again, a face that comes up twice is chance.
-    rethrown = any(die.sure and all(old.sure and old.face != die.face for old in missing) for die in new)
+    faces = {old.face for old in missing if old.sure}
+    rethrown = sum(die.sure and die.face not in faces for die in new) > sum(not old.sure for old in missing)
     knocked = []
     for old, die in sorted(product(missing, new), key=lambda pair: _unlikeness(*pair)):
         if old not in missing or die not in new:
@@ -195,9 +203,11 @@ def _follow_moved(new: list[TrayDie], missing: list[TrayDie], handled: bool) -> 
             old.spot, old.patch, old.face = die.spot, die.patch, die.face
             for other in [] if same else new:  # it was knocked over, perhaps by one just like it
                 other.sure &= other.colour_gap(die) > 0
-    if len(new) > len(missing):  # the hand that threw these may only have passed over a die that they hit
-        for old, die in product(missing, new):
+    for old, die in product(missing, new):
+        if len(new) > len(missing):  # the hand that threw these may only have passed over a die that they hit
             die.sure &= not old.could_roll_to(die)
+        if not (old.sure or rethrown):  # a die that was misread may only have been pushed
+            die.sure &= old.colour_gap(die) > 0
     return knocked
 
 
