@@ -52,6 +52,12 @@ def test_a_finger_over_part_of_a_die_neither_knocks_nor_lifts_it(video, tray, se
     assert (video.knocked, [die.lifted for die in video.dice]) == ([], [False])
 
 
+def test_a_die_that_lands_partly_under_a_finger_counts_when_the_hand_has_gone(video, tray):
+    assert video.hold(2, dice=(Placed(tray.dice[1], 17, 320, 200, 0),), hand=(317, 385)) == []
+    assert video.hold(1, hand=None) == [17]
+    assert video.dice[0].sure
+
+
 def test_a_die_in_an_open_hand_is_not_thrown(video, tray):
     held = Placed(tray.dice[1], 20, 320, 300, 0)
     palm = tray.draw(Scene(hand=(320, 300)))

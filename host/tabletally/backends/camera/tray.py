@@ -110,7 +110,7 @@ class Tray:
             return motion.around(spot, picture, small, reach)
 
         missing = self._missing(picture)
-        known = [die for die in self._lying if die not in missing or hand[near(die.spot, 1.1)].any()]
+        known = [die for die in self._lying if die not in missing or hand[near(die.spot, 1.2)].any()]
         spots = [spot for spot in self._reader.find(picture) if not _lying_at(spot, known)]
         if gave_up:
             hand, self._hand_since = np.zeros_like(hand), None
@@ -118,11 +118,7 @@ class Tray:
             now - self._motion.moved_at[near(s, 1.2)].max() < RESTLESS_SECONDS for s in spots
         ):
             return Change()
-        new = [
-            self._read(picture, spot)
-            for spot in spots
-            if hand[near(spot, 1.8) & ~near(spot, 1.1)].mean() < 0.4
-        ]
+        new = [self._read(picture, spot) for spot in spots if not hand[near(spot, 1.2)].any()]
         handled = bool(self._reached.any()) and any(
             self._reached[near(old.spot, HAND_REACH)].any() or not any(map(old.could_roll_to, new))
             for old in missing
