@@ -89,11 +89,12 @@ def glare(picture):
         (lambda picture: picture // 6, view.DARK),
         (lambda picture: picture // 60, view.DARK),
         (glare, view.GLARE),
-        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 2), view.BLURRED),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 1.3), view.BLURRED),
+        (lambda picture: cv2.GaussianBlur(picture, (0, 0), 3), view.BLURRED),
         (lambda picture: cv2.resize(picture, (320, 240), interpolation=cv2.INTER_AREA), view.FAR),
         (lambda picture: picture[:200], view.NO_DICE),
     ],
-    ids=["good", "dim", "black", "glare", "blurred", "far", "empty"],
+    ids=["good", "dim", "black", "glare", "soft", "blurred", "far", "empty"],
 )
 def test_the_view_says_what_to_fix(tray, reader, spoil, advice):
     picture = spoil(tray.draw(Scene((Placed(tray.dice[0], 17, 320, 240, 0),))))

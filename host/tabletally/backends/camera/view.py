@@ -13,6 +13,7 @@ from tabletally.backends.camera.pictures import Picture
 from tabletally.backends.camera.reader import SMALLEST_RADIUS, Reader, Reading
 
 WIDTH = 640
+SHARP = 0.45  # photographs of real dice reach this, and just below it about half the dice are questions
 GREEN, AMBER, GREY = (90, 220, 90), (40, 190, 255), (170, 170, 170)
 
 DARK = "Too dark. Add light over the tray."
@@ -60,11 +61,10 @@ def advice(picture: Picture, readings: list[Reading]) -> list[str]:
         DARK: max(quality.brightest for quality in qualities) < 70,
         GLARE: max(quality.burnt for quality in qualities) > 0.25,
         FAR: far,
-        BLURRED: not far and max(quality.sharpness for quality in qualities) < 0.3,
+        BLURRED: not far and np.median([quality.sharpness for quality in qualities]) < SHARP,
         EDGE: any(die.doubt == "at the edge" for die in dice),
-        NO_DICE: not dice[0].face,
     }
-    return [words for words, found in faults.items() if found]
+    return [words for words, found in faults.items() if found] or [NO_DICE] * (not dice[0].face)
 
 
 def as_jpeg(picture: Picture, readings: list[Reading]) -> bytes:

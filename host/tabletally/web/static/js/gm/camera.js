@@ -30,11 +30,11 @@ export class CameraView extends Component {
   render(_, { view }) {
     const faces = view?.dice.map(({ face, sure }) => `${face}${sure ? "" : "?"}`).join(", ") || "none";
     return html`
+      <p role="status">${view ? view.advice.join(" ") || "The picture is good." : "Looking…"}</p>
       <div class="camera">
         ${view?.picture && html`<img src="data:image/jpeg;base64,${view.picture}" alt="The tray. Dice found: ${faces}" />`}
       </div>
-      ${view?.drawn && html`<p class="note">These dice are drawn by the simulator, and read by the real reader.</p>`}
-      <p role="status">${view ? view.advice.join(" ") || "The picture is good." : "Looking…"}</p>`;
+      ${view?.drawn && html`<p class="note">These dice are drawn by the simulator, and read by the real reader.</p>`}`;
   }
 }
 
