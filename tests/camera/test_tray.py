@@ -87,6 +87,14 @@ def test_a_bumped_tray_counts_nothing(video):
     assert video.hold(1, lambda picture: np.roll(picture, (14, 25), (0, 1))) == []
 
 
+def test_a_bumped_tray_does_not_ask_again_about_a_doubtful_die(video, tray):
+    video.play(tray.tumble([Placed(tray.dice[0], 7, 300, 240, 0, lean=(0, -0.36))]))
+    (doubtful,) = video.dice
+    doubtful.face = 18
+    assert video.hold(1, lambda picture: np.roll(picture, 14, 1)) == video.knocked == []
+    assert doubtful.spot.x > 310
+
+
 def test_a_die_that_is_pushed_aside_does_not_count_again(video, tray):
     video.throw(5)
     (die,) = video.scene.dice

@@ -28,6 +28,7 @@ WARM_UP_SECONDS = 1.0  # a camera takes this long to set its exposure
 HAND_SECONDS = 6.0  # whatever stays in view for longer is part of the scene
 USUAL_RADIUS = 0.045  # of a die, as a share of the picture's width
 SAME_LOOK = 0.75
+SAME_PLACE = 0.8  # in radii
 REMEMBERED_DICE = 40
 HAND_REACH = 3  # in radii: a hand that came this near to a die may have picked it up
 KNOCK_REACH = 4  # in radii: how far a die may roll when another hits it
@@ -174,7 +175,7 @@ class Tray:
 
 
 def _lying_at(spot: Spot, dice: list[TrayDie]) -> list[TrayDie]:
-    return [die for die in dice if spot.distance(die.spot) <= 0.8]
+    return [die for die in dice if spot.distance(die.spot) <= SAME_PLACE]
 
 
 def _follow_moved(new: list[TrayDie], missing: list[TrayDie], handled: bool) -> list[TrayDie]:
@@ -195,7 +196,8 @@ def _follow_moved(new: list[TrayDie], missing: list[TrayDie], handled: bool) -> 
             new.remove(die)
             if old.face != die.face:
                 old.knocked = True
-                knocked.append(old)
+                if old.sure or die.sure or distance > SAME_PLACE:  # otherwise it is only a second guess
+                    knocked.append(old)
             old.spot, old.patch, old.face = die.spot, die.patch, die.face
             for other in [] if same else new:  # it was knocked over, perhaps by one just like it
                 other.sure &= other.colour_gap(die) > 0
