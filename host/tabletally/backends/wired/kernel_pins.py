@@ -23,13 +23,14 @@ _INPUT = gpiod.LineSettings(direction=Direction.INPUT)
 _BIASES = {"floating": Bias.DISABLED, "up": Bias.PULL_UP, "down": Bias.PULL_DOWN}
 
 OnChange = Callable[[float, int], None]  # when, and the new level
+Watched = dict[int, tuple["KernelPin", OnChange]]  # by file descriptor
 
 
 class KernelPins(Factory):  # type: ignore[misc]
     def __init__(self, chip: str, holder: str) -> None:
         super().__init__()
         self._chip, self._holder = chip, holder
-        self._watched: dict[KernelPin, tuple[asyncio.AbstractEventLoop, OnChange]] = {}
+        self._watched: dict[asyncio.AbstractEventLoop, Watched] = {}
 
     def pin(self, name: int) -> "KernelPin":
         return KernelPin(self, name, gpiod.request_lines(self._chip, {name: _INPUT}, self._holder, _QUEUE))
@@ -40,22 +41,23 @@ class KernelPins(Factory):  # type: ignore[misc]
     release_pins = reserve_pins
 
     def watch(self, pin: "KernelPin", on_change: OnChange | None) -> None:
-        if pin in self._watched:
-            self._watched.pop(pin)[0].remove_reader(pin.fileno())
+        file = pin.fileno()
+        for loop, pins in self._watched.copy().items():
+            if pins.pop(file, None):
+                loop.remove_reader(file)
         if on_change:
             loop = asyncio.get_running_loop()
-            self._watched[pin] = loop, on_change
-            loop.add_reader(pin.fileno(), self._deliver, loop)
+            pins = self._watched.setdefault(loop, {})
+            pins[file] = pin, on_change
+            loop.add_reader(file, _deliver, pins)
 
-    def _deliver(self, loop: asyncio.AbstractEventLoop) -> None:
-        """Reads all of this loop's pins at once, so that keys are heard in the order they were pressed."""
-        listeners = {
-            pin: on_change for pin, (owner, on_change) in self._watched.copy().items() if owner is loop
-        }
-        ready = select.select(listeners, [], [], 0)[0]
-        edges = [(at, level, listeners[pin]) for pin in ready for at, level in pin.read_edges()]
-        for at, level, on_change in sorted(edges, key=lambda edge: edge[0]):
-            on_change(at, level)
+
+def _deliver(pins: Watched) -> None:
+    """Reads all of a loop's pins at once, so that keys are heard in the order they were pressed."""
+    ready = [pins[file] for file in select.select(pins, [], [], 0)[0]]
+    edges = [(at, level, on_change) for pin, on_change in ready for at, level in pin.read_edges()]
+    for at, level, on_change in sorted(edges, key=lambda edge: edge[0]):
+        on_change(at, level)
 
 
 class KernelPin(Pin):  # type: ignore[misc]
