@@ -27,6 +27,7 @@ def test_a_first_game_asks_at_the_gms_first_chance(make_room):
 def test_a_correction_is_shown_and_then_taken(room, monkeypatch):
     old = replace(room.table.rules, momentum=replace(room.table.rules.momentum, scene_decay=2))
     room.table.games.change_rules(1, old)
+    monkeypatch.setattr(rulesets, "revision_of", lambda name: 2)
     monkeypatch.setattr(revisions, "_latest", lambda name: replace(rulesets.load(name), revision=2))
     room.table.games.change_rules(1, old)
     gm = room.pod("gm").menu("Table", "Saved games", "Morlencir", "Corrected rules")

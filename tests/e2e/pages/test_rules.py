@@ -27,6 +27,7 @@ def test_unknown_figures_are_asked_for_a_first_game_and_a_new_one(browser, serve
 
 
 def test_the_gm_sees_what_differs_before_a_correction_or_a_house_rule(browser, serve, monkeypatch):
+    monkeypatch.setattr(rulesets, "revision_of", lambda name: 2)
     monkeypatch.setattr(revisions, "_latest", lambda name: replace(rulesets.load("sta2e"), revision=2))
     served = serve("sta")
     gm = served.phone(browser, "gm")
@@ -59,6 +60,7 @@ def test_the_gm_sees_what_differs_before_a_correction_or_a_house_rule(browser, s
 
 
 def test_a_correction_can_be_put_off_in_a_browser_that_stores_nothing(browser, serve, monkeypatch):
+    monkeypatch.setattr(rulesets, "revision_of", lambda name: 2)
     monkeypatch.setattr(revisions, "_latest", lambda name: replace(rulesets.load(name), revision=2))
     gm = browser.open("about:blank")
     gm.add_init_script('Object.defineProperty(window, "localStorage", { get() { throw Error("blocked") } })')
