@@ -29,7 +29,7 @@ with open_table(pathlib.Path(sys.argv[1])): pass
 
 @pytest.fixture
 def folder(tmp_path):
-    subprocess.run(["tar", "-C", tmp_path, "-xf", STORED / "format-1-folder.tar.xz"], check=True)
+    shutil.unpack_archive(STORED / "format-1-folder.tar.xz", tmp_path)
     return tmp_path / "data"
 
 

@@ -128,7 +128,7 @@ def test_a_lost_rename_is_noticed_too(table, tmp_path):
 
 @pytest.mark.parametrize("lost", ["a bit of the log", "the journal"])
 def test_a_folder_from_before_the_mark_is_protected(tmp_path, lost):
-    subprocess.run(["tar", "-C", tmp_path, "-xf", STORED / "format-1-folder.tar.xz"], check=True)
+    shutil.unpack_archive(STORED / "format-1-folder.tar.xz", tmp_path)
     remove("backups/*")(folder := tmp_path / "data")
     LOSSES[lost][0](folder)
     before = files_of(folder)
