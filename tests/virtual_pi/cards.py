@@ -71,6 +71,17 @@ def usb_stick(revision=None):
     return _stage(f"stick_{name}", [wheels, files], build) / "stick.tar"
 
 
+def add_packages(folder, *packages):
+    """Installs them here for the Pi's Python, since that takes minutes on the emulated processor."""
+    _run("uv", "pip", "install", "--python=3.13", "--compile-bytecode", "--target", folder, *packages)
+
+
+def image_of(folder):
+    """A USB stick that the Pi can mount."""
+    _run("mke2fs", "-q", "-t", "ext4", "-d", folder, image := folder.with_suffix(".img"), "512M")
+    return image
+
+
 def install(pi):
     """Runs the installer on the USB stick, as the Pi's ordinary user."""
     pi.run("rm -rf /home/pi/tabletally /srv/wheels; tar --extract --touch --directory / --file /dev/vdc")

@@ -14,7 +14,7 @@ def test_a_phone_joins_the_hotspot_and_reaches_the_table(make_pi):
     pi.reboot()
     pi.switch_on("modules_load=mac80211_hwsim")
     pi.wait_for_table()
-    pi.run("timeout 90 sh -c 'until nmcli device | grep \"wlan0.* connected.*hotspot\"; do sleep 1; done'")
+    pi.wait_until("nmcli device | grep 'wlan0.* connected.*hotspot'")
     # These radios never save power, so all that can be seen is that the setting is read.
     assert "wifi.powersave=2" in pi.run("NetworkManager --print-config")
 

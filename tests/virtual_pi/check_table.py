@@ -10,20 +10,13 @@ import pytest
 
 from tabletally.backends import checksummed_lines
 from tabletally.backends.serial_tower import protocol
-from tests.virtual_pi import cards
+from tests.virtual_pi import cards, pico
 from tests.virtual_pi.machine import WIRES
 from tests.virtual_pi.phone import Phone, gm_key
 from tests.virtual_pi.screens import shows_number, shows_text
 
 IDLE_SECONDS = 20
 MOST_WAKE_UPS = 150
-
-# The kernel plays a Pico as well as the Pi: what is written to /dev/ttyGS0 comes out of a /dev/ttyACM*.
-GADGET = "/sys/kernel/config/usb_gadget/tower"
-MAKE_TOWER = f"""
-    modprobe --all dummy_hcd libcomposite && mkdir {GADGET} && cd {GADGET} &&
-    mkdir strings/0x409 configs/c.1 functions/acm.0 && ln -s functions/acm.0 configs/c.1 &&
-    echo 0x2e8a >idVendor && echo 0x0005 >idProduct && echo {protocol.USB_NAME} >strings/0x409/product"""
 
 
 @pytest.fixture(scope="module")
@@ -82,7 +75,7 @@ def test_the_service_is_confined_and_has_its_broker(pi):
     # Even root is refused the disk inside the service's control group, so the list of devices is in force.
     join = "echo 0 >/sys/fs/cgroup/system.slice/tabletally.service/cgroup.procs"
     assert "not permitted" in pi.run(f"{join}; head --bytes 1 /dev/vda", status=1)
-    pi.run("until busybox wget -qO- http://127.0.0.1:8020/health | grep '\"connected'; do sleep 1; done")
+    pi.wait_for_broker()
     assert pi.run("systemctl --failed --no-legend") == ""
 
 
@@ -98,19 +91,19 @@ def test_an_idle_table_seldom_wakes(pi):
 
 
 def test_a_usb_tower_is_found_each_time_that_it_is_plugged_in(pi, key):
-    pi.run(MAKE_TOWER)
+    pi.run(pico.make(product=protocol.USB_NAME))
     with Phone(pi, key=key) as phone:
         for number, face in enumerate((17, 13), start=1):
             roll = shlex.quote(checksummed_lines.encode(f"roll 0badd1ce {number} typed {face}").decode())
             # Like the firmware, it reports the roll again until the table acknowledges it.
             pi.run(f"""
-                echo dummy_udc.0 >{GADGET}/UDC; exec 3<>/dev/ttyGS0; stty raw -echo <&3
+                {pico.PLUG_IN}; exec 3<>/dev/ttyGS0; stty raw -echo <&3
                 while printf %s {roll}; do sleep 1; done >&3 &
                 timeout 60 grep --max-count 1 'ack 0badd1ce {number}' <&3; found=$?; kill $!; exit $found""")
             pi.wait_for_display("gm", partial(shows_text, text=str(face)))
             assert "ID_MM_DEVICE_IGNORE=1" in pi.run("udevadm info /dev/ttyACM*")
             phone.wait_for(lambda: not phone.problems)
-            pi.run(f"echo >{GADGET}/UDC")
+            pi.run(pico.UNPLUG)
             phone.wait_for(lambda: "unplugged" in phone.problems)
 
 
@@ -118,8 +111,7 @@ def test_the_gms_phone_sets_the_clock_unless_a_time_server_has(pi, key):
     def offer(seconds, outcome):
         with Phone(pi, key=key) as phone:
             phone.ask("clock", id=str(seconds), now=seconds)
-        said = f"journalctl -qb -u tabletally-clock --grep {outcome}"
-        pi.run(f"for _ in $(seq 60); do {said} && exit; sleep 1; done; exit 1")
+        pi.wait_until(f"journalctl -qb -u tabletally-clock --grep {outcome}")
         return int(pi.run("date +%s"))
 
     now = int(time.time())
@@ -136,7 +128,7 @@ def test_the_doctor_passes_and_the_table_comes_back(pi):
     troubles = {finding["message"] for finding in findings if finding["status"] != "ok"}
     assert troubles == {"No dice tower was found. A table needs none."}
     assert "sesame" not in pi.run("journalctl --boot --identifier sudo")
-    pi.run("timeout 120 sh -c 'until systemctl is-active tabletally; do sleep 1; done'")
+    pi.wait_until("systemctl is-active tabletally")
 
 
 def test_shut_down_on_the_gms_pod_powers_off_and_the_log_is_kept(pi):

@@ -120,6 +120,10 @@ class VirtualPi:
         assert status in (None, ended_with), f"`{command}` ended with {ended_with}:\n{output}"
         return output.strip()
 
+    def wait_until(self, command):
+        """Repeats a shell command until it succeeds."""
+        self.run(f"for _ in $(seq 120); do {command} && exit; sleep 1; done; exit 1")
+
     def tap(self, pod, key, seconds=0.05):
         pull = f"/sys/devices/platform/header/gpiochip0/sim_gpio{WIRES.keypads[pod][key]}/pull"
         self.run(f"echo pull-down >{pull}; sleep {seconds}; echo pull-up >{pull}; sleep 0.05")
@@ -139,6 +143,9 @@ class VirtualPi:
         self.run("systemctl is-system-running --wait", status=None)
         state = self.run("systemctl show tabletally --property ActiveState,NRestarts")
         assert set(state.split()) == {"ActiveState=active", "NRestarts=0"}, self.log()
+
+    def wait_for_broker(self):
+        self.wait_until(f"busybox wget -qO- 127.0.0.1:{DEFAULT_HTTP_PORT}/health | grep '\"connected'")
 
     def log(self):
         return self.run("journalctl --boot --unit tabletally --output cat")

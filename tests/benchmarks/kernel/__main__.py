@@ -3,7 +3,6 @@
 import json
 import random
 import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
@@ -56,22 +55,12 @@ def main(presses, seed):
 
 
 def _usb_stick(folder):
-    """Both programs, installed and compiled here, since that takes minutes on the emulated processor."""
     stick = shutil.copytree(HERE, folder / "stick")
     for name, text in FILES.items():
         (stick / name).write_text(text)
-    for name, packages in (
-        ("ours", [cards.CLONE, "--reinstall-package=tabletally"]),
-        ("peer", PEER_PACKAGES),
-    ):
-        options = ["--quiet", "--python=3.13", "--compile-bytecode", "--target", stick / name]
-        subprocess.run(["uv", "pip", "install", *options, *packages], check=True)
-    subprocess.run(
-        ["mke2fs", "-q", "-t", "ext4", "-d", stick, folder / "stick.img", "256M"],
-        check=True,
-        capture_output=True,
-    )
-    return folder / "stick.img"
+    cards.add_packages(stick / "ours", cards.CLONE, "--reinstall-package=tabletally")
+    cards.add_packages(stick / "peer", *PEER_PACKAGES)
+    return cards.image_of(stick)
 
 
 def _measure(pi, presses, seed):
@@ -84,8 +73,7 @@ def _measure(pi, presses, seed):
     table = start("table", f"{TABLETALLY} run {DATA} {players} --config /mnt/table.toml", "-p Type=notify")
     peer = start("peer", "env PYTHONPATH=/mnt/peer python3 -m mqtt_io /mnt/peer.yml")
     floor = start("floor", f"{PYTHON} /mnt/floor.py {SHARED_PORT} {FLOOR_PIN}")
-    connected = "busybox wget -qO- 127.0.0.1:8020/health | grep '\"connected'"
-    pi.run(f"for _ in $(seq 60); do {connected} && exit; sleep 1; done; exit 1")
+    pi.wait_for_broker()
     logins = json.loads(pi.run(f"{TABLETALLY} logins --json {DATA}"))
     field = {
         "tabletally": {
