@@ -109,3 +109,8 @@ def test_names_stay_text_and_too_many_focuses_are_counted():
     assert ana.sheet["control"] == 11 and ana.character.startswith('x" control=1 y')
     lines = read(json.dumps(document).encode(), "", rulesets.load("sta")).lines
     assert f"({30 - len(ana.focuses)} more do not fit)" in lines[-1]
+
+
+@pytest.mark.parametrize("name", ["Lemi 👩\u200d💻", "علی\u200cرضا"])
+def test_a_name_keeps_its_joiners(name):
+    assert imported("sta", {**files.star_trek(), "name": name})[1].character == name

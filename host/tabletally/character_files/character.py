@@ -11,7 +11,7 @@ from tabletally.engine.entry import apply, no_history
 from tabletally.engine.language.parser import parse
 from tabletally.engine.language.tokenizer import MAX_COMMAND_BYTES, escape
 from tabletally.engine.logins import GM_LOGIN
-from tabletally.engine.names import MAX_NAME, clean_label, find_character, reference, split_names
+from tabletally.engine.names import MAX_NAME, UNSAFE, clean_label, find_character, reference, split_names
 from tabletally.engine.refusal import Refusal
 from tabletally.engine.rules.sheets import MAX_FOCUSES
 from tabletally.engine.ruleset import Ruleset
@@ -99,8 +99,8 @@ def _is_at_the_table(state: State, name: str) -> bool:
 
 
 def _label(text: str) -> str:
-    printable = "".join(c if c.isprintable() else " " for c in text[:LONGEST_TEXT])
+    safe = unicodedata.normalize("NFC", UNSAFE.sub(" ", text[:LONGEST_TEXT]))
     try:
-        return clean_label(" ".join(unicodedata.normalize("NFC", printable).split())[:MAX_NAME])
+        return clean_label(" ".join(safe.split())[:MAX_NAME])
     except Refusal:
         return ""  # nothing of it can be seen

@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 _RESERVED = re.compile(r"gm|threat|seat\d+|@\d+")
 # Control codes, bytes that were not UTF-8, and overrides that would reverse the text around a name.
-_UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
+UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 # Variation selectors, fillers and blanks. Whatever Unicode calls a format character is invisible too.
 _INVISIBLE = re.compile(
     "[\u034f\u115f\u1160\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\U000e0100-\U000e01ef]"
@@ -58,7 +58,7 @@ def clean_label(written: str) -> str:
     label = " ".join(unicodedata.normalize("NFC", written).split())
     if len(label) > MAX_NAME:
         raise Refusal("bad-name", f"A name is at most {MAX_NAME} characters; this has {len(label)}.")
-    if _UNSAFE.search(label):
+    if UNSAFE.search(label):
         raise Refusal("bad-name", f"The name {label!a} has a control character, or is not UTF-8.")
     if all(unicodedata.category(character)[0] in "CZ" for character in fold(label)):
         raise Refusal("bad-name", "A name cannot be blank.")
