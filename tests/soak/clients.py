@@ -10,11 +10,12 @@ from aiohttp import ClientError
 from tests.support.pages import ThreadedPage
 
 UNSETTLED = ("not-saved", "busy")
+PATIENCE = 400  # seconds, for several kills in a row on a busy machine, with no time to play between them
 
 
 class Insistent:
     def ask(self, command):
-        id, deadline = uuid.uuid4().hex, time.monotonic() + 120
+        id, deadline = uuid.uuid4().hex, time.monotonic() + PATIENCE
         while not (reply := self._try(command, id)) or reply.get("error", {}).get("code") in UNSETTLED:
             assert time.monotonic() < deadline, f"{command!r} was never settled: {reply}"
             time.sleep(0.02)

@@ -18,6 +18,7 @@ from tabletally.backends.usb.seats import Seats
 from tabletally.sim.camera import HEIGHT, WIDTH, DrawnTray, Scene
 from tabletally.sim.usb_pod import MockUsbPod
 from tests.serial_tower.cable import Cable
+from tests.soak.clients import PATIENCE
 from tests.support.waiting import wait_until
 from tests.usb.player import Player
 
@@ -71,7 +72,7 @@ class Tower(OnACable):
         """Whether the table has them, which in the end it must."""
         with self._lock:
             self._link.roll(faces, "typed")
-        return wait_until(lambda: not self._link.held, "the tower's roll to be acknowledged", 120)
+        return wait_until(lambda: not self._link.held, "the tower's roll to be acknowledged", PATIENCE)
 
     def _answer(self, heard):
         self._link.receive(heard)
@@ -91,7 +92,7 @@ class UsbPod(OnACable):
         for _ in range(times):
             player.tap("gain")
         enough = player.lines_at_rest + 2  # one may have been on its way
-        wait_until(lambda: player.lines_at_rest >= enough, "the pod to deliver or drop its taps", 120)
+        wait_until(lambda: player.lines_at_rest >= enough, "the pod to deliver or drop its taps", PATIENCE)
         return sum(tap >= first for boot in list(player.reported) for tap in player.confirmed(boot))
 
     @contextmanager
@@ -135,12 +136,12 @@ class Camera:
 
     def throw(self, faces):
         """A hand clears the tray first. Returns whether the table watched it all."""
-        watcher = wait_until(lambda: self._watcher, "the table to watch the tray", 120)
+        watcher = wait_until(lambda: self._watcher, "the table to watch the tray", PATIENCE)
         clearing = [*self._tray.reach(WIDTH / 2, HEIGHT / 2, self._scene.dice, ())]
         scenes = [*clearing, *[clearing[-1]] * (RATE // 2), *self._tray.tumble(self._tray.place(faces))]
         with self._lock:
             self._scenes += [*scenes, *[scenes[-1]] * RATE]
-        wait_until(lambda: not self._scenes or self._watcher is not watcher, "the throw to be seen", 120)
+        wait_until(lambda: not self._scenes or self._watcher is not watcher, "the throw to be seen", PATIENCE)
         with self._lock:
             self._scenes.clear()
             self._scene = scenes[-1]

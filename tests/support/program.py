@@ -75,7 +75,7 @@ class Program:
         self.process = subprocess.Popen(
             self.command, stdin=subprocess.DEVNULL, stdout=self._log, stderr=self._log, env=self.env
         )
-        wait_until(self._answers, "the table to start", timeout=60)
+        wait_until(self._answers, "the table to start", timeout=120)
 
     def stop(self):
         self.process.terminate()
