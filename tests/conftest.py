@@ -16,6 +16,7 @@ settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--kills", type=int, default=8, help="how often the soak run kills the table")
+    parser.addoption("--cuts", type=int, default=30, help="how often the virtual Pi loses power in mid-play")
     parser.addoption("--taps", type=int, default=200, help="how many taps the USB pods must confirm")
     parser.addoption("--uf2", type=Path, help="MicroPython for a Pico, to run on an emulated RP2040")
     parser.addoption("--rounds", type=int, default=1, help="how many times longer the fuzz tests run")

@@ -10,8 +10,6 @@ from tests.virtual_pi.machine import QUICKLY, PowerIsOff
 from tests.virtual_pi.phone import Phone, gm_key
 from tests.virtual_pi.screens import shows_number
 
-CUTS = 30
-
 
 def test_a_cut_loses_what_was_written_but_not_flushed(make_pi):
     """Without this, the other check would prove nothing."""
@@ -25,10 +23,10 @@ def test_a_cut_loses_what_was_written_but_not_flushed(make_pi):
 
 
 def test_power_cuts_lose_nothing_that_was_shown(make_pi, pytestconfig):
-    dice = random.Random(pytestconfig.getoption("seed"))
+    dice, cuts = random.Random(pytestconfig.getoption("seed")), pytestconfig.getoption("cuts")
     pi = make_pi(cards.installed_card())
     hello, shown, tapped = None, 0, 0
-    for cut in range(CUTS + 1):
+    for cut in range(cuts + 1):
         if cut % 5 == 0:
             _cut_while_starting(pi, dice)
         pi.switch_on(*QUICKLY)
@@ -39,7 +37,7 @@ def test_power_cuts_lose_nothing_that_was_shown(make_pi, pytestconfig):
             assert shown <= threat <= tapped
             assert phone.latest["you"]["login"] == "gm"
             assert not phone.problems, pi.log()
-            if cut == CUTS:
+            if cut == cuts:
                 break
             shown, tapped = _play_until_cut(pi, phone, threat, dice)
         shown = max(shown, phone.state["threat"])
