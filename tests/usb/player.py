@@ -9,6 +9,8 @@ from tabletally.backends.usb import protocol
 from tabletally.backends.usb.firmware import NO_TABLE
 from tabletally.sim.usb_cable import MockCable
 
+GLITCH = 2000  # microseconds
+
 
 class Player:
     """Taps whether the pod is online or not, and notes what passes at the pod's end of the cable."""
@@ -19,6 +21,7 @@ class Player:
         self._by_tick = {}  # the tap whose contact closes for good at that time on the pod's clock
         self.reported = defaultdict(dict)  # by boot id: the tap that each numbered edge makes
         self.acknowledged = defaultdict(int)
+        self._too_fresh = set()  # edges that were reported before they had lasted long enough to be a press
         self.offline_at, self.boot = {}, None
         self.lines_at_rest = 0  # that it has sent with no edge left to deliver
         pod.display.pwm = self._light
@@ -56,6 +59,8 @@ class Player:
             for number, (_, tick) in enumerate(report.edges, report.first):
                 if tick in self._by_tick:
                     self.reported[report.boot][number] = self._by_tick[tick]
+                    if (report.until - tick) % (1 << 30) <= GLITCH:
+                        self._too_fresh.add((report.boot, number))
 
     def received(self, line):
         match (checksummed_lines.decode(line) or "").split():
@@ -64,7 +69,9 @@ class Player:
 
     def confirmed(self, boot):
         reported = self.reported[boot].copy()  # the pod's thread may be adding to it
-        return [tap for number, tap in reported.items() if number <= self.acknowledged[boot]]
+        last = self.acknowledged[boot]
+        judged = last - ((boot, last) in self._too_fresh)
+        return [tap for number, tap in reported.items() if number <= judged]
 
     def _light(self, _pin, duty):
         """No picture but "No table" has that brightness."""

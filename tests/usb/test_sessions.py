@@ -54,6 +54,14 @@ def test_the_pods_clock_is_followed_through_a_long_evening():
     assert keys.until == pytest.approx(second, abs=0.001)
 
 
+@pytest.mark.parametrize(("gain", "stuck"), [((1, 1), ["gain"]), ((0, 1), [])], ids=["held", "tapped"])
+def test_a_key_is_stuck_only_if_the_pod_keeps_naming_it(gain, stuck):
+    keys, edges = KeyReports(report(), now=0), []
+    for second in range(30):
+        edges += keys.read(report(second * 10**6)._replace(faults=gain[second % 2]), now=second)
+    assert [key for key, _, _ in edges] == stuck
+
+
 def test_both_ends_agree_on_the_version_and_on_when_a_pod_goes_offline():
     firmware = MockMachine("aa", None, set()).load("pod")
     assert (firmware.VERSION, firmware.OFFLINE_AFTER / 1e6) == (protocol.VERSION, protocol.OFFLINE_AFTER)

@@ -17,7 +17,7 @@ class KeyReports:
     def __init__(self, first: Report, now: float) -> None:
         self.counted = 0  # the number of the last edge that was passed on
         self.until = now  # up to which the edges are complete
-        self._began_at = now
+        self._heeded_at = [now] * len(KEYS)  # when the pod was last not ignoring each key
         self._ticks, self._seconds = first.until, 0.0  # the pod's clock, and the same without wrapping
         self._offset = now
         self._offsets = deque([now], maxlen=4)
@@ -48,8 +48,14 @@ class KeyReports:
             self._offset = offset
 
     def _stuck_keys(self, report: Report, now: float) -> list[Edge]:
-        """A key that was down from the start is passed on as found down, once no finger explains it."""
-        stuck = report.ignored_keys if now - self._began_at > STUCK else 0
+        """A key that the pod keeps ignoring is passed on as found down, once no finger explains it.
+
+        Until its first picture arrives, a pod also names any key that merely happens to be down.
+        """
+        self._heeded_at = [
+            at if report.ignored_keys >> bit & 1 else now for bit, at in enumerate(self._heeded_at)
+        ]
+        stuck = sum(1 << bit for bit, at in enumerate(self._heeded_at) if now - at > STUCK)
         edges = _changes(self._stuck, stuck, self.until)
         self._stuck = stuck
         return [(key, down, -math.inf if down else at) for key, down, at in edges]
