@@ -129,6 +129,13 @@ def test_a_die_that_is_knocked_by_a_throw_from_the_hand_is_no_sure_new_die(video
     assert 13 not in [die.reading.face for die in video.dice if die.sure]
 
 
+def test_a_die_that_is_jostled_by_a_throw_from_the_hand_does_not_count_again(video, tray):
+    lying, new = Placed(tray.dice[1], 14, 300, 240, 1), Placed(tray.dice[1], 17, 285, 215, 0)
+    video.play(tray.tumble([lying]))
+    throwing = [Scene((lying,), (300, 330))] * 5 + list(tray.tumble([new], [lying]))[:-1]
+    assert video.play([*throwing, Scene((replace(lying, x=340, y=280, turn=3), new))]) == [17]
+
+
 @pytest.mark.parametrize(("pause", "face"), [(0.6, 2), (0.6, 12), (0, 2)])
 def test_only_the_die_that_was_picked_up_is_lifted_and_counts_again(video, face, pause):
     video.throw(5, 12, 18)
@@ -138,12 +145,14 @@ def test_only_the_die_that_was_picked_up_is_lifted_and_counts_again(video, face,
     assert [die.lifted for die in video.dice] == [False, True, False, False]
 
 
-@pytest.mark.parametrize("first_was_sure", [True, False])
-def test_a_quick_second_throw_counts_whole_though_a_face_repeats(video, tray, first_was_sure):
+@pytest.mark.parametrize(
+    ("first_was_sure", "faces"), [(True, [12, 3]), (False, [12, 3, 17]), (False, [12, 12, 17])]
+)
+def test_a_quick_second_throw_counts_whole_though_a_face_repeats(video, tray, first_was_sure, faces):
     video.throw(5, 12, die=tray.dice[0])
     video.dice[0].sure = first_was_sure
     assert video.reach(video.scene.dice[0], [], then=0) == []
-    assert video.throw(12, 3, 17, die=tray.dice[0]) == [12, 3, 17]
+    assert video.throw(*faces, die=tray.dice[0]) == faces
 
 
 def test_someone_fidgeting_at_the_edge_only_delays_a_throw(video, tray):

@@ -180,16 +180,13 @@ def _lying_at(spot: Spot, dice: list[TrayDie]) -> list[TrayDie]:
 
 def _follow_moved(new: list[TrayDie], missing: list[TrayDie], handled: bool) -> list[TrayDie]:
     """Takes the dice that were only moved out of `new` and `missing`. Returns those with another face up."""
-    # After a hand has swept the tray and thrown again, a face that comes up twice is chance.
-    faces = {old.face for old in missing if old.sure}
-    rethrown = sum(die.sure and die.face not in faces for die in new) > sum(not old.sure for old in missing)
-    knocked = []
+    rethrown, knocked = _were_rethrown(new, missing), []
     for old, die in sorted(product(missing, new), key=lambda pair: _unlikeness(*pair)):
         if old not in missing or die not in new:
             continue
         distance = old.spot.distance(die.spot)
         nudged = old.face == die.face and (distance < 0.5 or not (rethrown and handled))
-        reread = distance < 0.3 and not (old.sure and die.sure)
+        reread = not (old.sure and die.sure) and distance < (0.3 if old.sure or die.sure else SAME_PLACE)
         same = not old.colour_gap(die) and (nudged or reread)
         if same or not handled:  # without a hand, no die leaves the tray
             missing.remove(old)
@@ -207,6 +204,15 @@ def _follow_moved(new: list[TrayDie], missing: list[TrayDie], handled: bool) -> 
         if not (old.sure or rethrown):  # a die that was misread may only have been pushed
             die.sure &= old.colour_gap(die) > 0
     return knocked
+
+
+def _were_rethrown(new: list[TrayDie], missing: list[TrayDie]) -> bool:
+    """After a hand has swept the tray and thrown again, a face that comes up twice is chance."""
+    if all(any(old.face == die.face and old.could_roll_to(die) for die in new) for old in missing):
+        return False  # the new dice only jostled them
+    faces = {old.face for old in missing if old.sure}
+    new_faces = sum(die.sure and die.face not in faces for die in new)
+    return len(new) > len(missing) or new_faces > sum(not old.sure for old in missing)
 
 
 def _unlikeness(old: TrayDie, new: TrayDie) -> tuple[int, bool, float]:
