@@ -25,6 +25,7 @@ Oxygen-Sans-Bold P052-Bold Play-Regular Quicksand-Bold Quicksand-Medium URWBookm
 URWGothic-Demi routed-gothic routed-gothic-wide"""
 NO_NUMERAL = 20  # the class of a picture with no upright numeral in its middle
 UPRIGHT, ASKEW = 0.27, 0.6  # between these leans, in radians, the numeral and none are both right
+OTHER_DICE = [6, 6, 8, 10, 10, 12, 12]  # by sides. A d10 and a d12 look most like a d20
 DRAWN = 88
 RADIUS = DRAWN / 2 / REACH
 TRAY = 96
@@ -40,7 +41,7 @@ def load_fonts(folder: Path) -> list[Digits]:
 def some_die(rng: Generator, fonts: list[Digits], others: float, logo: int = 0) -> Die:
     pair = rng.integers(len(fonts), size=2)
     digits = [fonts[pair[int(rng.random() < 0.25)]][digit] for digit in range(10)]
-    return make_die(rng, digits, int(rng.choice([6, 6, 6, 8, 10, 12])) if rng.random() < others else 20, logo)
+    return make_die(rng, digits, int(rng.choice(OTHER_DICE)) if rng.random() < others else 20, logo)
 
 
 def face_examples(rng: Generator, fonts: list[Digits]) -> Iterator[tuple[Picture, Picture]]:
@@ -49,7 +50,7 @@ def face_examples(rng: Generator, fonts: list[Digits]) -> Iterator[tuple[Picture
     captions = [_caption(rng) for _ in range(40)]
     while True:
         logo = int(rng.choice([1, 20])) if rng.random() < 0.15 else 0
-        die = some_die(rng, fonts, others=0.08, logo=logo)
+        die = some_die(rng, fonts, others=0.16, logo=logo)
         for index in range(7):
             face = 1 + int(
                 rng.choice(20, p=often / often.sum()) if die.sides == 20 else rng.integers(die.sides)
@@ -67,6 +68,8 @@ def face_examples(rng: Generator, fonts: list[Digits]) -> Iterator[tuple[Picture
             elif chance < 0.05:
                 _cover(rng, grey, middle)
                 readable = False
+            elif chance < 0.35:
+                _fade(rng, grey, middle)
             for lean in (*rng.uniform(-UPRIGHT, UPRIGHT, 2), _wrong_turn(rng), rng.uniform(-np.pi, np.pi)):
                 miss = np.clip(rng.normal(0, 0.04 if rng.random() < 0.6 else 0.11, 2), -0.22, 0.22)
                 radius = RADIUS * np.exp(rng.normal(0, 0.08))
@@ -82,7 +85,7 @@ def tray_examples(rng: Generator, fonts: list[Digits]) -> Iterator[tuple[Picture
     """Pictures, each with maps of: d20s, other dice, the way to the nearest die, and its radius."""
     drawn = []
     for _ in range(250):
-        die = some_die(rng, fonts, others=0.33)
+        die = some_die(rng, fonts, others=0.4)
         for _ in range(3):
             face, turn = int(rng.integers(die.sides)) + 1, rng.uniform(0, 7)
             drawn.append((die.sides, draw_die(rng, die, face, turn, rng.normal(0, 0.2, 2), 66)))
@@ -128,6 +131,14 @@ def _cover(rng: Generator, grey: Picture, middle: Picture) -> None:
     width = int(rng.integers(18, 40))
     tip = middle + way * (width / 2 + rng.uniform(-10, 1))
     cv2.line(grey, np.int32(tip).tolist(), np.int32(tip + way * 60).tolist(), rng.random(), width)
+
+
+def _fade(rng: Generator, grey: Picture, middle: Picture) -> None:
+    """Glare or worn ink hides part of a stroke, which must not turn an 8 into a sure 3."""
+    patch, centre = np.zeros(grey.shape, np.float32), np.int32(middle + rng.normal(0, 3.5, 2)).tolist()
+    cv2.ellipse(patch, centre, rng.integers(2, 6, 2).tolist(), rng.uniform(0, 180), 0, 360, 1, -1)
+    plastic = np.median(cv2.getRectSubPix(np.float32(grey), (25, 25), middle.tolist()))
+    grey += (plastic - grey) * cv2.GaussianBlur(patch, (0, 0), 0.7) * rng.uniform(0.65, 1)
 
 
 def _caption(rng: Generator) -> Picture:

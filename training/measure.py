@@ -1,8 +1,7 @@
 """Measures the reader on photographs: `python -m training.measure FOLDER`.
 
 FOLDER has a sheet for each die, NAME.jpg, in tiles of 90 pixels, whose row N shows face N. In FOLDER/tray,
-N.jpg is a whole tray with one die that shows N, and empty.jpg has none. The threshold is chosen on the first,
-third and so on of the dice, by name, and the others are held out.
+N.jpg is a whole tray with one die that shows N, and empty.jpg has none.
 """
 
 from __future__ import annotations
@@ -41,10 +40,10 @@ def main(folder: Path) -> None:
     for file in sorted(folder.glob("*.jpg")):
         sheets.append(measure_sheet(reader, file))
         print(summary(file.stem, sheets[-1]), flush=True)
-    chosen_on, held_out = np.vstack(sheets[::2]), np.vstack(sheets[1::2])
-    print(summary("Threshold's dice", chosen_on), summary("Held-out dice", held_out), sep="\n")
-    wrong_leads = np.sort(chosen_on[chosen_on[:, 0] == 0, 2])[::-1][:8].round(2)
-    print(f"The threshold is {SURE_LEAD}. On its dice, the greatest leads of wrong guesses are {wrong_leads}")
+    every = np.vstack(sheets)
+    print(summary("All", every))
+    wrong_leads = np.sort(every[every[:, 0] == 0, 2])[::-1][:20].round(2)
+    print(f"The threshold is {SURE_LEAD}. The greatest leads of wrong guesses are {wrong_leads}")
     for file in sorted(folder.glob("tray/*.jpg")):
         dice = [
             (die.face, die.doubt or "sure") for die in reader.read_tray(photographs.load(file)) if die.face

@@ -23,7 +23,7 @@ def kinds(reader: Reader, tray: DrawnTray) -> None:
     digits = digits_of()
     for name, sides, lean in [(f"d{n}", n, 0.0) for n in (6, 8, 10, 12, 20)] + [("cocked d20", 20, -0.36)]:
         outcomes = Counter[str]()
-        for _ in range(20):
+        for _ in range(100):
             placed = tray.place(tray.rng.integers(1, sides + 1, 5).tolist())
             dice = [replace(one, die=make_die(tray.rng, digits, sides), lean=(0, lean)) for one in placed]
             dice = [replace(one, turn=0) for one in dice] if lean else dice  # so that it stands on an edge
@@ -36,7 +36,7 @@ def kinds(reader: Reader, tray: DrawnTray) -> None:
                     outcomes[
                         f"sure, {'right' if read.face == die.face else 'wrong'}" if read.sure else "asked"
                     ] += 1
-        print(f"100 of {name}: {dict(outcomes)}")
+        print(f"500 of {name}: {dict(outcomes)}")
 
 
 def processor_time(reader: Reader, tray: DrawnTray) -> None:
@@ -58,4 +58,4 @@ def processor_time(reader: Reader, tray: DrawnTray) -> None:
 
 if __name__ == "__main__":
     processor_time(Reader(), DrawnTray(seed=7))
-    kinds(Reader(), DrawnTray(seed=7))
+    kinds(Reader(), DrawnTray(seed=8))

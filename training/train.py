@@ -46,7 +46,7 @@ COURSES = {
         pictures.level_faces,
         lambda faces: faces * (0.7 + 0.5 * torch.rand(len(faces), 1, 1, 1)) + 0.12 * torch.randn(faces.shape),
         128,
-        11,
+        48,
     ),
     "finder": Course(
         networks.finder_network,
@@ -55,7 +55,7 @@ COURSES = {
         pictures.level_trays,
         lambda trays: trays.roll(1, 1),
         32,
-        12,
+        24,
     ),
 }
 BATCHES = 96  # drawn in each round

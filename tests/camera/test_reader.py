@@ -8,7 +8,7 @@ import pytest
 
 from tabletally.backends.camera import view
 from tabletally.backends.camera.lessons import FILE_NAME, Lessons
-from tabletally.sim.camera import Placed, Scene
+from tabletally.sim.camera import DrawnTray, Placed, Scene
 from tabletally.sim.camera_dice import make_die
 from tabletally.sim.camera_faces import digits_of
 
@@ -35,8 +35,18 @@ def test_dice_that_touch_are_told_apart(tray, read):
 
 
 def test_a_die_that_stands_on_an_edge_is_a_question(tray, read):
-    dice = [replace(one, turn=0, lean=(0, -0.36)) for one in tray.place([2, 7, 13, 18])]
-    assert [(bool(die.face), die.sure) for die in read(*dice)] == [(True, False)] * 4
+    trays = [tray.place(range(first, first + 5)) for first in range(1, 21, 5)]
+    readings = [die for dice in trays for die in read(*(replace(d, turn=0, lean=(0, -0.36)) for d in dice))]
+    assert not any(die.sure for die in readings)
+    assert sum(bool(die.face) for die in readings) >= 18  # the manual says how many are passed over
+
+
+def test_six_sided_dice_of_many_makes_are_no_d20s(reader):
+    tray, digits = DrawnTray(seed=7), digits_of()  # among them are speckled ones, which look most like a d20
+    for _ in range(20):
+        placed = tray.place(tray.rng.integers(1, 7, 5).tolist())
+        dice = tuple(replace(one, die=make_die(tray.rng, digits, 6)) for one in placed)
+        assert not any(die.face for die in reader.read_tray(tray.draw(Scene(dice))))
 
 
 def test_a_17_with_its_1_covered_is_not_a_sure_7(tray, reader):

@@ -88,7 +88,7 @@ def test_a_bumped_tray_counts_nothing(video):
 
 
 def test_a_bumped_tray_does_not_ask_again_about_a_doubtful_die(video, tray):
-    video.play(tray.tumble([Placed(tray.dice[0], 7, 300, 240, 0, lean=(0, -0.36))]))
+    video.play(tray.tumble([Placed(tray.dice[1], 7, 300, 240, 0, lean=(0, -0.36))]))
     (doubtful,) = video.dice
     doubtful.face = 18
     assert video.hold(1, lambda picture: np.roll(picture, 14, 1)) == video.knocked == []

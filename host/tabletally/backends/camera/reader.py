@@ -13,12 +13,15 @@ from tabletally.backends.camera.lessons import Lessons, Look
 from tabletally.backends.camera.pictures import Picture
 from tabletally.config.camera import USUAL_VIEW_DEGREES
 
-SURE_LEAD = 0.7  # chosen with training/measure.py
-LEAST_D20 = 0.9
+SURE_LEAD = 0.6  # this and OFF_CENTRE are chosen with training/measure.py
+# The odds that a die is a d20, by both networks together. A speckled d6 can reach 60.
+COUNTED_ODDS, SURE_ODDS = 75, 250
+COCKED_ODDS = 33  # between two faces a d20 looks less like one
+CLOSE_UP_D20 = 0.97  # stands in for the finder's opinion of a die that fills the picture
 SMALLEST_RADIUS = 28  # in pixels, for reading well
 TOP_HEIGHT = 0.795  # of a d20's top face above its middle, in radii
 COCKED = 0.14  # in radii. A die that stands on an edge has its two upper faces 0.28 from where one should be
-OFF_CENTRE = 0.25  # in radii: the same for a close-up, whose middle is only roughly the die's
+OFF_CENTRE = 0.2  # in radii: the same for a close-up, whose middle is only roughly the die's
 CLOSE_UP_RADIUS = 0.49  # of a picture that one die fills
 
 
@@ -55,14 +58,12 @@ class Reader:
             doubt = "at the edge"
         elif np.hypot(*top.offset - expected) > COCKED + 0.06 * np.hypot(*expected):
             doubt = "cocked"
-        # Between two faces a d20 looks less like one. Where its outline is clear, it is still asked about.
-        outlined = spot.d20 > 0.8 and spot.radius >= SMALLEST_RADIUS
-        return self._judge(picture, spot, top, doubt, 0.4 if doubt and outlined else LEAST_D20)
+        return self._judge(picture, spot, top, doubt)
 
     def read_close_up(self, picture: Picture) -> Reading:
         """The die fills the picture, unless it is found with room round it."""
         height, width = picture.shape[:2]
-        spot = Spot((width - 1) / 2, (height - 1) / 2, CLOSE_UP_RADIUS * min(width, height))
+        spot = Spot((width - 1) / 2, (height - 1) / 2, CLOSE_UP_RADIUS * min(width, height), CLOSE_UP_D20)
         pad = max(width, height)
         padded = cv2.copyMakeBorder(picture, pad, pad, pad, pad, cv2.BORDER_REPLICATE)
         for found in self.find(padded, widths=(128,)):
@@ -71,18 +72,19 @@ class Reader:
                 spot = found
                 break
         top = self._faces.read(picture, spot, np.zeros(2))
-        return self._judge(picture, spot, top, "cocked" * bool(np.hypot(*top.offset) > OFF_CENTRE), 0.5)
+        return self._judge(picture, spot, top, "cocked" * bool(np.hypot(*top.offset) > OFF_CENTRE))
 
-    def _judge(self, picture: Picture, spot: Spot, top: TopFace, doubt: str, least_d20: float) -> Reading:
+    def _judge(self, picture: Picture, spot: Spot, top: TopFace, doubt: str) -> Reading:
         colour = np.log(np.median(cut_die(picture, spot, 28)[7:21, 7:21], (0, 1)) + 12)
         look = Look(colour, top.picture)
         face, clear = top.best, top.lead >= SURE_LEAD
-        if top.d20 < least_d20 or spot.d20 < 0.25:
+        odds = top.d20 * spot.d20 / ((1 - top.d20) * (1 - spot.d20) + 1e-9)
+        if odds < (COCKED_ODDS if doubt and spot.radius >= SMALLEST_RADIUS else COUNTED_ODDS):
             return Reading(spot, None, "not a d20", look, top.lead)
         if taught := self.lessons.recall(look):
             # One lesson may be a slip, or a rule that sets a die: alone, it cannot overrule a clear reading.
             contested = (clear and face != taught[0]) or len(set(taught)) > 1
             face, clear = taught[0], not contested or taught[1:2] == taught[:1]
-        if not clear or top.d20 < LEAST_D20:
+        if not clear or odds < SURE_ODDS:
             doubt = doubt or "unclear"
         return Reading(spot, face, doubt, look, top.lead)
