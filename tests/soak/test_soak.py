@@ -54,7 +54,7 @@ class Players:
 
     def command(self, client, text):
         if client.ask(text)["ok"]:
-            self.acknowledged.append(text)
+            self.acknowledged.append(text.strip())  # as the journal keeps it
 
     def run_the_game(self, random):
         self.command(self.gm, gm_command(random, RULES, SEATS))
