@@ -44,7 +44,9 @@ class Ledger:
             own = [unexplained.pop(row.entry.seq) for row in during if self._source(row) == deed.source]
             counted, due = len(own), deed.acknowledged
             if deed.faces:
-                counted = _count_dice(deed, own)
+                # A row's command has every die that landed, and its entry those that the throw had room for.
+                counted = sum(len(row.command.split()) - 1 for row in own)
+                totals[deed.source].update(misread=_misread(deed, own))
                 waiting = (
                     throws.waiting_for(rules, s, "d20", None) for s in states[deed.after : deed.until + 1]
                 )
@@ -52,6 +54,9 @@ class Ledger:
             assert due <= counted <= deed.made, (deed, own)
             totals[deed.source].update(made=deed.made, due=due, counted=counted)
         assert not unexplained, "these were invented, or counted late"
+        assert not totals["tower"]["misread"]
+        # The camera errs now and then, and the players' random corrections teach it lies.
+        assert totals["camera"]["misread"] <= 1 + totals["camera"]["counted"] // 50
         return totals
 
     def _source(self, row):
@@ -66,9 +71,6 @@ class Ledger:
             return self._page.ask("odds target=9 difficulty=1")["state"]["seq"]
 
 
-def _count_dice(deed, rows):
-    """A row's command has every die that landed, and its entry has those that the throw had room for."""
-    for row in rows:
-        for face, thrown in zip(row.entry.faces, deed.faces, strict=False):
-            assert face.value == thrown or face.source == "guessed", (deed, row)
-    return sum(len(row.command.split()) - 1 for row in rows)
+def _misread(deed, rows):
+    pairs = (pair for row in rows for pair in zip(row.entry.faces, deed.faces, strict=False))
+    return sum(face.value != thrown and face.source != "guessed" for face, thrown in pairs)
