@@ -70,11 +70,12 @@ def memory_of_a_full_table(random, size):
             pages.enter_context(ThreadedPage(program, link=link))
         for text in as_gm(random, size(2000)):
             gm.ask(text)
-        before = gm.ask("start")["state"]["seq"]
+        state = gm.ask("start")["state"]
+        after = state["seq"] + 1 + len(state["seats"])  # a tap for the GM and each player who has not left
         time.sleep(1)
         for device in hub.find():
             hub.tap(device, "gain")
-        wait_until(lambda: gm.ask("odds target=9 difficulty=1")["state"]["seq"] == before + len(hub.pods))
+        wait_until(lambda: gm.ask("odds target=9 difficulty=1")["state"]["seq"] == after)
         yield "Memory with 13 USB pods and 50 pages", f"{_megabytes(program.process.pid):.1f} MB"
 
 
