@@ -9,7 +9,7 @@ import pytest
 
 from tabletally.backends.usb.ports import SERIAL_NUMBER_PREFIX
 from tests.virtual_pi import cards, pico
-from tests.virtual_pi.phone import Phone, gm_key
+from tests.virtual_pi.phone import Phone
 
 POD_ID = "e661a4d4176f2c2b"
 SAVED = {
@@ -35,11 +35,6 @@ def pi(make_pi, tmp_path_factory):
         pi.run(f"echo '{json.dumps(content)}' | sudo -u tabletally tee /var/lib/tabletally/table/{name}")
     pi.run("tabletally setup --yes")
     return pi
-
-
-@pytest.fixture(scope="module")
-def key(pi):
-    return gm_key(pi)
 
 
 def test_a_usb_pod_takes_its_seat_and_counts(pi, key):

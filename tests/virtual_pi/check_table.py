@@ -12,7 +12,7 @@ from tabletally.backends import checksummed_lines
 from tabletally.backends.serial_tower import protocol
 from tests.virtual_pi import cards, pico
 from tests.virtual_pi.machine import WIRES
-from tests.virtual_pi.phone import Phone, gm_key
+from tests.virtual_pi.phone import Phone
 from tests.virtual_pi.screens import shows_number, shows_text
 
 IDLE_SECONDS = 20
@@ -25,11 +25,6 @@ def pi(make_pi):
     pi.switch_on()
     pi.wait_for_table()
     return pi
-
-
-@pytest.fixture(scope="module")
-def key(pi):
-    return gm_key(pi)
 
 
 def test_every_pods_keys_move_its_display(pi, key):

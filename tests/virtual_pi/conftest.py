@@ -4,6 +4,7 @@ import pytest
 
 from tests.virtual_pi import cards
 from tests.virtual_pi.machine import VirtualPi
+from tests.virtual_pi.phone import gm_key
 
 
 @pytest.fixture(scope="module")
@@ -20,3 +21,8 @@ def make_pi(request):
             return stack.enter_context(VirtualPi(cards.kernel(), folder))
 
         yield make
+
+
+@pytest.fixture(scope="module")
+def key(pi):
+    return gm_key(pi)
