@@ -36,7 +36,7 @@ def kinds(reader: Reader, tray: DrawnTray) -> None:
                     outcomes[
                         f"sure, {'right' if read.face == die.face else 'wrong'}" if read.sure else "asked"
                     ] += 1
-        print(f"500 of {name}: {dict(outcomes)}")
+        print(f"{outcomes.total()} of {name}: {dict(outcomes)}")
 
 
 def processor_time(reader: Reader, tray: DrawnTray) -> None:
