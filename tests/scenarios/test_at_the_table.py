@@ -12,6 +12,7 @@ from click.testing import CliRunner
 from tabletally import rulesets, scenarios
 from tabletally.cli import main
 from tabletally.engine.state import seated
+from tabletally.scenarios.cast import Character
 from tabletally.storage.backups import restore, write_backup
 from tabletally.table.opening import open_table
 from tests.scenarios.test_files import HEAD, RELAY
@@ -120,6 +121,20 @@ def test_a_prepared_game_is_saved_without_its_harm_or_its_players_names(make_tab
     assert [seat.name for seat in table.view.seats] == ["Dot", "Ben"]
     assert (table.view.seats[0].tracks["health"], table.view.progress[0].value) == (12, 0)
     assert [npc.tracks.get("health", 0) for npc in table.gm_view.npcs] == [0, 3]
+
+
+def test_focuses_that_new_rules_have_no_place_for_are_not_saved(make_table):
+    table = make_table("dune", ["Ana"])
+    play(table, "seat1 sheet focuses=Knives")
+    table.games.change_rules(table.game.id, rulesets.load("2d20"))
+    saved = run("export", "--format", "scenario", "--data", table.folder).stdout_bytes
+    assert scenarios.read_upload("saved.toml", saved).cast.character == (Character("Ana"),)
+
+
+def test_no_scenario_is_saved_that_could_not_be_started(table):
+    play(table, "gm npc add Rat count=100 hidden", "gm npc add Cat", "gm npc clear")
+    refused = run("export", "--format", "scenario", "--data", table.folder, status=2)
+    assert not refused.stdout and "as a scenario. npc[2]: The bench holds 100" in refused.stderr
 
 
 @pytest.mark.parametrize("options", [["--ruleset", "dune"], ["--players", "Kite"], ["--players", "A,A"]])

@@ -102,6 +102,13 @@ MISTAKES = {
     NPC + "sheet = {daring = true}": r"npc\[1].sheet.daring: .*whole number",
     NPC + "sheet = {'a=1 new' = 9}": r"npc\[1].sheet: 'a=1 new' is not the key of a rating",
     NPC + f'focuses = ["{"x" * 41}"]': r"npc\[1].focuses: .*at most 40",
+    NPC + 'focuses = ["Knives", "Ships, small"]': r"npc\[1].focuses\[2]: a focus cannot have a comma",
+    NPC + "sheet = {'dar ing' = 9, daring = 8}": r"npc\[1].sheet.daring is given twice",
+    NPC + 'sheet = {stress = "3/12"}': r"npc\[1].sheet.stress: .*not '3/12'\.$",
+    NPC + 'sheet = {daring = "auto"}': r"npc\[1].sheet.daring: Daring cannot be auto",
+    NPC + f"count = {10**12}": r"npc\[1].count: .*from 1 to 100, not '\d+'\.$",
+    TRACK + "size = 5\nmarks = [\n" + "1,\n" * 600 + "]": r"progress\[1].marks: it is far too long",
+    HEAD + '[[ship]]\nname = "K"': r"ship: .* as \[ship]",
     NPC + "count = 0": r"npc\[1].count: ",
     NPC + "count = 15\n[[npc]]\nname = 'B'\ncount = 6": r"npc\[2]: At most 20 NPCs are in view",
     HEAD + '[[npc]]\nname = "A"\ncount = 20\nhidden = true\n' * 3000: r"npc\[\d]: The bench holds",
@@ -129,6 +136,13 @@ def test_a_mistake_is_named_by_its_key(text):
 def test_a_shipped_scenario_is_saved_as_it_was_written(name):
     scenario = scenarios.load(name.upper())
     assert cast_of(scenario.cast.title, scenario.rules, opening_of(scenario)) == scenario.cast
+
+
+def test_a_sheet_may_be_longer_than_a_command():
+    focuses = tuple(f"{'д' * 38}{n:02}" for n in range(20))
+    scenario = read(NPC + f"focuses = {list(focuses)}\nsheet = {{Daring = ' 9 ', stress = 'Auto'}}")
+    (npc,) = cast_of("T", scenario.rules, opening_of(scenario)).npc
+    assert (npc.focuses, npc.sheet) == (focuses, {"daring": 9})
 
 
 def test_names_stay_text():

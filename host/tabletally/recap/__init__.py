@@ -10,6 +10,7 @@ from tabletally.recap.story import Story, find_game
 from tabletally.storage import database
 from tabletally.storage.journal import JournalReader
 from tabletally.table.slots import stored_cast
+from tabletally.util.errors import UserError
 
 FORMATS: dict[str, Callable[[Story], Iterator[str]]] = {
     "csv": log.as_csv,
@@ -33,12 +34,19 @@ def export_all(folder: Path) -> Iterator[str]:
 
 def export_scenario(folder: Path, game: int | None = None) -> str:
     """The game's cast as it stands. It is as safe as `export`."""
+    from tabletally.scenarios import read_upload
     from tabletally.scenarios.saving import as_toml, cast_of
 
     with _one_moment(folder) as reader:
         found = find_game(reader, game)
         rules, began = reader.rules(found.id), stored_cast(reader, found.id)
-        return as_toml(rules, cast_of(began.title if began else found.name, rules, reader.latest(found.id)))
+        text = as_toml(rules, cast_of(began.title if began else found.name, rules, reader.latest(found.id)))
+    try:  # a game can hold more than a scenario, and the day that it is needed is too late to learn that
+        read_upload("scenario", text.encode())
+    except UserError as error:
+        cause = str(error).removeprefix("scenario.toml: ")
+        raise UserError(f"{found.name} cannot be saved as a scenario. {cause}") from None
+    return text
 
 
 @contextmanager

@@ -63,6 +63,8 @@ def read(file: Path) -> Scenario:
     for key in ("character", "npc", "progress"):
         if isinstance(tables.get(key), dict):
             raise UserError(f"{file}: {key}: begin each one with two brackets, as [[{key}]].")
+    if isinstance(tables.get("ship"), list):
+        raise UserError(f"{file}: ship: there is only one, so begin it with one bracket, as [ship].")
     changes = tables.pop("rules", {})
     written = convert(tables, ScenarioFile, source=str(file))
     cast = Cast(*(getattr(written, key) for key in Cast.__struct_fields__))

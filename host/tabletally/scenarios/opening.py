@@ -1,21 +1,22 @@
 """The state in which a scenario begins. It is set up by a GM's commands, and so keeps to their limits."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from tabletally.engine.decide import DEFAULT_SEATS, RULES, decide, numbered_players, opening
+from tabletally.engine.decide import DEFAULT_SEATS, decide, numbered_players, opening
 from tabletally.engine.draft import Draft
 from tabletally.engine.entry import Entry, apply, no_history
+from tabletally.engine.language.commands import Sheet
 from tabletally.engine.language.parser import parse
-from tabletally.engine.language.tokenizer import escape
+from tabletally.engine.language.tokenizer import escape, whole_number
 from tabletally.engine.logins import GM_LOGIN
-from tabletally.engine.names import clean_label, clean_name, fold
+from tabletally.engine.names import bare, clean_label, clean_name, fold, split_names
 from tabletally.engine.refusal import Refusal
-from tabletally.engine.rules import people
-from tabletally.engine.ruleset import MAX_PLAYERS, Ruleset
+from tabletally.engine.rules import people, sheets
+from tabletally.engine.ruleset import MAX_AMOUNT, MAX_PLAYERS, Ruleset
 from tabletally.engine.state import GM, State
 from tabletally.scenarios.cast import Cast, Character, Npc, Progress, Scenario
 from tabletally.util.errors import UserError
@@ -98,23 +99,32 @@ class _SettingUp:
             self._play(f"progress add {_quoted(name)} {track.size} {' '.join(words)}")
 
     def _give_sheet(self, actor: int, character: Character, place: str) -> None:
-        words = {key: _sheet_word(key, value, place) for key, value in character.sheet.items()}
+        figures = _figures(character.sheet, f"{place}.sheet")
         try:
-            if words:  # in one command, since a maximum may follow from several ratings
-                self._sheet(actor, " ".join(words.values()))
+            if figures:  # in one command, since a maximum may follow from several ratings
+                self._sheet(actor, figures)
         except Refusal as refusal:
-            for key, word in words.items():
+            for key, figure in figures.items():
                 with _blaming(f"{place}.sheet.{key}"):
-                    self._sheet(actor, word)
+                    self._sheet(actor, {key: figure})
             raise UserError(f"{place}.sheet: {refusal.message}") from None
+        for number, focus in enumerate(character.focuses, 1):
+            if len(split_names(focus)) > 1:
+                raise UserError(
+                    f"{place}.focuses[{number}]: a focus cannot have a comma. "
+                    'If these are several, give each its own quotes, as in ["Knives", "Old debts"].'
+                )
         if character.focuses:
             with _blaming(f"{place}.focuses"):
-                self._sheet(actor, f"focuses={_quoted(', '.join(character.focuses))}")
+                self._sheet(actor, {}, ",".join(character.focuses))
 
-    def _sheet(self, actor: int, words: str) -> None:
-        """Not by `as`, which reaches no player who is away."""
+    def _sheet(self, actor: int, figures: Mapping[str, int | None], focuses: str | None = None) -> None:
+        """Not as text, which a full sheet is too long for, nor by `as`, which reaches nobody who is away."""
+        values = {key: figure for key, figure in figures.items() if figure is not None}
+        automatic = tuple(key for key in figures if key not in values)
+        command = Sheet("sheet", values, focuses, character=None, new=False, automatic=automatic)
         draft = self._draft(actor)
-        self._keep(draft.entry("sheet", RULES["sheet"].run(draft, parse(f"sheet {words}"))))
+        self._keep(draft.entry("sheet", sheets.sheet(draft, command)))
 
     def _play(self, text: str) -> None:
         self._keep(decide(self._rules, self.state, no_history, GM_LOGIN, parse(text)))
@@ -133,7 +143,9 @@ def _blaming(key: str) -> Iterator[None]:
     try:
         yield
     except Refusal as refusal:
-        raise UserError(f"{key}: {refusal.message}") from None
+        # Whoever wrote the file typed no command.
+        cause = "it is far too long." if refusal.code == "too-long" else refusal.message
+        raise UserError(f"{key}: {cause.partition(' Write: ')[0]}") from None
 
 
 def _check_names(cast: Cast) -> None:
@@ -159,13 +171,21 @@ def _npc_command(npc: Npc) -> str:
     return " ".join(words)
 
 
-def _sheet_word(key: str, value: object, place: str) -> str:
-    option = "-".join(key.split())
-    if option in ("name", "focuses") or not re.fullmatch(r"[a-z][a-z0-9_-]{0,60}", option):
-        raise UserError(f"{place}.sheet: {key[:40]!r} is not the key of a rating or a track.")
-    if isinstance(value, bool) or not isinstance(value, int | str):
-        raise UserError(f"{place}.sheet.{key}: it must be a whole number.")
-    return f"{option}={value if isinstance(value, int) else _quoted(value)}"
+def _figures(sheet: Mapping[str, object], place: str) -> dict[str, int | None]:
+    """None stands for "auto"."""
+    figures: dict[str, int | None] = {}
+    spellings: dict[str, str] = {}
+    for key, value in sheet.items():
+        if key in ("name", "focuses") or not re.fullmatch(r"[\w -]{1,60}", key):
+            raise UserError(f"{place}: {key[:40]!r} is not the key of a rating or a track.")
+        if spellings.setdefault(bare(key), key) != key:
+            raise UserError(f"{place}.{key} is given twice, in different spellings")
+        if isinstance(value, bool) or not isinstance(value, int | str):
+            raise UserError(f"{place}.{key}: it must be a whole number.")
+        with _blaming(f"{place}.{key}"):
+            is_automatic = str(value).strip().lower() == "auto"
+            figures[key] = None if is_automatic else whole_number(str(value), "It", 0, MAX_AMOUNT)
+    return figures
 
 
 def _quoted(text: str) -> str:

@@ -25,14 +25,14 @@ def cast_of(title: str, rules: Ruleset, state: State) -> Cast:
     players = [actor for actor in (*seated(state.actors), *away) if _is_a_character(actor)]
     taken = {fold(actor.name) for actor in everyone} | {fold(t.name) for t in state.board.progress.values()}
     npcs = [
-        Npc(actor.name, actor.focuses, _sheet(rules, actor), hidden=actor.hidden, crew=actor.role == "crew")
+        Npc(actor.name, *_sheet(rules, actor), hidden=actor.hidden, crew=actor.role == "crew")
         for actor in everyone
         if actor.role in ("npc", "crew")
     ]
-    ships = [Character(a.name, a.focuses, _sheet(rules, a)) for a in everyone if a.role == "ship"]
+    ships = [Character(a.name, *_sheet(rules, a)) for a in everyone if a.role == "ship"]
     return Cast(
         title,
-        character=tuple(Character(_name(a, taken), a.focuses, _sheet(rules, a)) for a in players),
+        character=tuple(Character(_name(a, taken), *_sheet(rules, a)) for a in players),
         npc=tuple(_counted(npcs)),
         ship=ships[0] if ships else None,
         progress=tuple(
@@ -69,9 +69,10 @@ def _name(player: Actor, taken: set[str]) -> str:
     return player.name
 
 
-def _sheet(rules: Ruleset, actor: Actor) -> dict[str, int]:
-    """A change of rules may have left keys on it that mean nothing now."""
-    return {key: actor.sheet[key] for key in sheets.keys_for(rules, actor) if key in actor.sheet}
+def _sheet(rules: Ruleset, actor: Actor) -> tuple[tuple[str, ...], dict[str, int]]:
+    """Its focuses and its figures. A change of rules may have left some that mean nothing now."""
+    keys = sheets.keys_for(rules, actor)
+    return actor.focuses if keys else (), {key: actor.sheet[key] for key in keys if key in actor.sheet}
 
 
 def _counted(npcs: list[Npc]) -> Iterator[Npc]:
