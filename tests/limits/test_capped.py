@@ -208,7 +208,7 @@ async def test_a_pages_messages_and_requests(sim):
     press, game = {"pod": "gm", "key": "gain", "down": False}, {"do": "new"}
     for path, body, limit in (
         ("/sim/key", press, 8 * KB),
-        ("/api/games", game, 256 * KB),
+        ("/api/games", game, 512 * KB),
         ("/api/rules", {"game": 1, "ruleset": "morlencir", "preview": True}, 512 * KB),
     ):
         statuses = [status(path, body, size) for size in (limit - 1, limit + 1, TABLE_ROOM * MB)]

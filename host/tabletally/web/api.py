@@ -20,6 +20,7 @@ from tabletally.storage.journal import Game
 from tabletally.table.game_changes import GameChange, RulesChange, ScenarioStart
 from tabletally.table.sheet_import import keep_sheet
 from tabletally.table.table import Table
+from tabletally.util import tomlfile
 from tabletally.util.errors import UserError
 from tabletally.web import downloads
 from tabletally.web.authority import require_gm, secret_of
@@ -27,7 +28,6 @@ from tabletally.web.guard import is_loopback
 from tabletally.web.messages import decode
 
 CHUNK_BYTES = 64 * 1024
-LONGEST_RULESET = 256 * 1024
 UPLOAD_SECONDS = 30
 
 
@@ -53,8 +53,7 @@ class Api:
 
     async def _games(self, request: web.Request) -> web.Response:
         self._require_gm(request)
-        body = await request.clone(client_max_size=LONGEST_RULESET).read()
-        decode(body, GameChange).make(self._table.games)
+        decode(await _large_body(request), GameChange).make(self._table.games)
         return web.json_response({"ok": True})
 
     async def _figures(self, request: web.Request) -> web.Response:
@@ -66,7 +65,7 @@ class Api:
 
     async def _rules(self, request: web.Request) -> web.Response:
         self._require_gm(request)
-        body = await request.clone(client_max_size=2 * LONGEST_RULESET).read()  # a file comes as base64
+        body = await _large_body(request)
         return web.json_response({"differences": decode(body, RulesChange).make(self._table.games)})
 
     async def _sheet(self, request: web.Request) -> web.Response:
@@ -126,7 +125,7 @@ class Api:
 
     async def _start_scenario(self, request: web.Request) -> web.Response:
         self._require_gm(request)
-        body = await request.clone(client_max_size=2 * LONGEST_RULESET).read()  # a file comes as base64
+        body = await _large_body(request)
         return web.json_response(decode(body, ScenarioStart).make(self._table.games))
 
     async def _backup(self, request: web.Request) -> web.StreamResponse:
@@ -163,6 +162,11 @@ class Api:
 
     def _require_gm(self, request: web.Request) -> None:
         require_gm(self._table.pairing.admission, request)
+
+
+async def _large_body(request: web.Request) -> bytes:
+    """With room for the largest ruleset or scenario, which grows as base64 or as JSON."""
+    return await request.clone(client_max_size=2 * tomlfile.MAX_FILE_BYTES).read()
 
 
 def _number(request: web.Request, name: str) -> int | None:
