@@ -145,6 +145,14 @@ def test_a_character_file_reaches_the_service_as_a_copy(shell, program, home):
     assert not Path(copy).parent.exists()
 
 
+@pytest.mark.parametrize("option", [["--scenario", "my relay.toml"], ["--scenario=my relay.toml"]])
+def test_a_scenario_in_the_callers_folder_starts(shell, home, option):
+    (home / "my relay.toml").write_text('title = "Relay"\nruleset = "sta"')
+    (home / "Friday").touch()
+    assert shell("games", "new", *option, "Friday").startswith("Now playing Friday.")
+    assert json.loads(shell("games", "list", "--json"))[-1]["ruleset"] == "sta"
+
+
 @pytest.mark.parametrize(
     "line", ["pods flash", "pods forget", "pixels pair 1", "pixels forget 1", "camera", "camera --once"]
 )

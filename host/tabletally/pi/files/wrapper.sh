@@ -20,12 +20,25 @@ while_stopped() {
         "$@"' sh "$@"
 }
 
+make_scratch() {
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    chmod 711 "$scratch"
+}
+
+# Points $word at a copy of the file that it names.
+copy_word() {
+    install -m 644 -- "$word" "$scratch"
+    word=$scratch/${word##*/}
+}
+
 # Help, and a table other than the service's, are the caller's own business.
 for word; do
     case "$word" in -h | --help | --sim | --data | --data=*) exec "$program" "$@" ;; esac
 done
 
-# The service's user cannot see the caller's files, so a backup travels through a pipe, and a sheet as a copy.
+# The service's user cannot see the caller's files, so a backup travels through a pipe, and a sheet or a
+# scenario as a copy.
 case "${1:-}:$#:${2:-}" in
 backup:2:[!-]*)
     scratch=$(mktemp -d "$2.XXXXXX")  # not in /tmp, whose card may be full or read-only
@@ -41,15 +54,26 @@ restore:2:[!-]*)
     while_stopped $service "$program" restore -
     ;;
 sheets:*:import)
-    scratch=$(mktemp -d)
-    trap 'rm -rf "$scratch"' EXIT
-    chmod 711 "$scratch"
+    make_scratch
     previous=
     for word; do
         shift
         if [ -n "$previous" ] && [ "$previous" != sheets ] && [ "$previous" != --player ] && [ -f "$word" ]; then
-            install -m 644 -- "$word" "$scratch"
-            word=$scratch/${word##*/}
+            copy_word
+        fi
+        set -- "$@" "$word"
+        previous=$word
+    done
+    $service "$program" "$@"
+    ;;
+games:*:new)
+    previous=
+    for word; do
+        shift
+        case $word in --scenario=*) set -- "$@" --scenario && previous=--scenario word=${word#*=} ;; esac
+        if [ "$previous" = --scenario ] && [ -f "$word" ]; then
+            make_scratch
+            copy_word
         fi
         set -- "$@" "$word"
         previous=$word
