@@ -56,6 +56,15 @@ def test_setup_makes_the_table_that_the_page_describes_and_prints_no_secret(pi, 
     assert Access(config.data_folder()).is_printed_key(link.removeprefix("http://10.42.0.1:8020/gm#"))
 
 
+def test_the_printed_link_follows_a_data_folder_of_ones_own(pi, drive, tmp_path):
+    (pi / "etc/tabletally").mkdir(parents=True, exist_ok=True)
+    (pi / "etc/tabletally/table.toml").write_text('data = "/var/lib/tabletally/club"')
+    sd_card(drive)
+    pi.setup("--yes", "--card", str(drive / "tabletally/settings"))
+    (link,) = imager.printed((tmp_path / "gm-link-written.html").read_text())
+    assert Access(pi / "var/lib/tabletally/club").is_printed_key(link.partition("#")[2])
+
+
 def test_a_scenario_is_checked_before_the_card_is_touched_and_becomes_the_first_game(pi, drive, tmp_path):
     (file := tmp_path / "mine.toml").write_text('title = "Relay"\nruleset = "nothing"\n')
     before = pi.files()

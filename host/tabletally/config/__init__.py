@@ -54,8 +54,10 @@ class Config(Section, frozen=True):
     def listening_host(self, *, sim: bool) -> str:
         return self.host or ("127.0.0.1" if sim else "0.0.0.0")
 
-    def data_folder(self, *, sim: bool = False) -> Path:
-        default = platformdirs.user_data_path("tabletally", appauthor=False) / ("sim" if sim else "table")
+    def data_folder(self, *, sim: bool = False, under: Path | None = None) -> Path:
+        """`under` is for another user's table, such as the service's on a Pi."""
+        under = under or platformdirs.user_data_path("tabletally", appauthor=False)
+        default = under / ("sim" if sim else "table")
         return _with_home(self.data) if self.data else default
 
 

@@ -26,7 +26,6 @@ _BOOT_CONFIG, _BOOT_CMDLINE = "/boot/firmware/config.txt", "/boot/firmware/cmdli
 _HOTSPOT_PROFILE = "/etc/NetworkManager/system-connections/tabletally-hotspot.nmconnection"
 _HOSTS_TEMPLATE = "/etc/cloud/templates/hosts.debian.tmpl"
 _SCENARIO = "/etc/tabletally/scenario.toml"
-_DATA = f"{GAMES}/table"  # the service's data folder
 _UNITS = "/etc/systemd/system"
 _UNIT = f"{_UNITS}/tabletally.service"
 
@@ -207,7 +206,8 @@ class Install:
 
     def _admit_printed_link(self, key_hash: str) -> Iterator[Step]:
         def admit() -> None:
-            (folder := self.pi.path(_DATA)).mkdir(mode=0o700, parents=True, exist_ok=True)
+            folder = self.pi.path(str(self.config.data_folder(under=Path(GAMES))))
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             Access(folder).set_printed_key(key_hash)
 
         yield from self.pi.run("systemctl", "stop", "tabletally")
