@@ -28,7 +28,8 @@ def test_a_sound_table_has_no_problem(doctor, make_pi, build):
 def test_not_a_pi(doctor, make_pi):
     make_pi().write("proc/device-tree/model", b"Pine64\0")
     assert "tabletally sim" in only(doctor("--build", "standard").problems)
-    assert "No USB pod" in only(doctor().problems)
+    laptop = doctor()
+    assert not laptop.problems and "No USB pod" in only(laptop.said("warning", "usb"))
 
 
 def test_i2c_off(doctor, make_pi):

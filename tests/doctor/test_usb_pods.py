@@ -49,8 +49,9 @@ def test_a_dead_key_fails_the_guided_test(doctor, monkeypatch):
 def test_a_laptop_with_no_pod_is_told_what_to_do(doctor, computer):
     board = computer.plug("e66058388372")
     report = doctor("--build", "usb")
-    assert [problem[:31] for problem in report.problems] == ["usb: No USB pod is plugged in. "]
-    assert f"{board.device} is not a pod" in report.said("warning", "usb")[0] and not board.received()
+    no_pod, other_board = report.said("warning", "usb")
+    assert no_pod.startswith("usb: No USB pod is plugged in. ") and not report.problems
+    assert f"{board.device} is not a pod" in other_board and not board.received()
 
 
 def test_a_real_pod_with_older_firmware_is_found_beside_any_build(doctor, computer, tmp_path, monkeypatch):

@@ -44,9 +44,9 @@ def examine_usb_pods(wires: Wires, ports: Ports, seats: Seats, ask: Ask | None) 
                 cure = f"Check its cable and the hub. If it has gone, run `tabletally pods forget {seat}`."
                 yield problem("usb", f"{seat}'s pod is not plugged in.", cure)
     if wires.build == "usb" and not probes and not seats.ids:
-        yield problem(
+        yield warning(
             "usb",
-            "No USB pod is plugged in.",
+            "No USB pod is plugged in. A table that is played on phones needs none.",
             "A new board needs `tabletally pods flash`. For a pod, try a cable that is not charge-only.",
         )
 
