@@ -1,3 +1,4 @@
+import asyncio
 import json
 from contextlib import AsyncExitStack, asynccontextmanager
 
@@ -142,3 +143,16 @@ async def test_a_hall_needs_a_broker():
     with pytest.raises(UserError, match="--broker"):
         async with serve_hall(MqttConfig(), "127.0.0.1", 0, "key"):
             pass
+
+
+async def test_on_every_network_it_answers_at_the_ipv4_address_that_it_prints(other_broker, monkeypatch):
+    loop, asked = asyncio.get_running_loop(), []
+    create_server = loop.create_server
+
+    def on_loopback(protocol, hosts, port):
+        asked.extend(hosts)
+        return create_server(protocol, "127.0.0.1", port)
+
+    monkeypatch.setattr(loop, "create_server", on_loopback)
+    async with serve_hall(MqttConfig(broker=other_broker().url), "::", 0, "key"):
+        assert asked == ["::", "0.0.0.0"]

@@ -11,6 +11,7 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
+from tabletally.devices.listening_ports import EVERYWHERE
 from tabletally.util.errors import UserError
 from tabletally.util.rate_limiter import RateLimiter
 from tabletally.web.guard import add_headers, refuse_foreign_sites
@@ -62,6 +63,8 @@ async def listen(site: web.Application, hosts: Sequence[str], port: int) -> Asyn
     )
     await runner.setup()
     server = cast(web.Server, runner.server)
+    if "::" in hosts:  # asyncio keeps an IPv6 socket to IPv6, and the links name an IPv4 address
+        hosts = list(dict.fromkeys([*hosts, *EVERYWHERE]))
     try:
         listener = await asyncio.get_running_loop().create_server(
             lambda: _ConnectionLimit(server), hosts, port

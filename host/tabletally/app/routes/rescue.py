@@ -69,7 +69,7 @@ async def serve_rescue_page(run: Run, folder: Path, loss: Loss) -> AsyncIterator
     site.add_routes([web.get("/api/rescue", describe), web.post("/api/rescue", choose)])
     site.add_routes([*opening.routes(), *restoring.routes()])
     port = choose_port(access, "http", run.host, run.config.http_port, DEFAULT_HTTP_PORT)
-    async with listen(site, [run.host, "0.0.0.0"] if run.host == "::" else [run.host], port):
+    async with listen(site, [run.host], port):
         opening.open_first_page(run, port)
         yield
 
