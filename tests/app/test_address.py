@@ -10,6 +10,7 @@ import pytest
 
 from tabletally.app import address, default_route
 from tabletally.app.address import Addresses
+from tabletally.cli._running_table import _host
 from tabletally.devices.access import Access
 from tabletally.util.errors import UserError
 
@@ -57,6 +58,21 @@ def test_the_joining_link_names_the_address_that_phones_are_likeliest_to_reach(
     assert access.address == expected
     Addresses(access, "127.0.0.1")
     assert access.address == "127.0.0.1"
+
+
+@pytest.mark.parametrize(
+    ("adapters", "host", "expected"),
+    [
+        ({}, "0.0.0.0", "127.0.0.1"),
+        ({}, "::1", "::1"),
+        ({"eth0": "192.168.1.9"}, "0.0.0.0", "192.168.1.9"),
+        ({"eth0": "192.168.1.9"}, "kitchen.local", "kitchen.local"),
+    ],
+)
+def test_the_shell_finds_a_running_table_even_with_no_network(network, tmp_path, adapters, host, expected):
+    network(adapters)
+    Addresses(access := Access(tmp_path), host)
+    assert _host(access) == expected
 
 
 def test_the_gm_can_pick_only_one_of_the_computers_own_addresses(network, tmp_path):
