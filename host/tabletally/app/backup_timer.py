@@ -5,10 +5,11 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+from tabletally.app.on_changes import woken_by_changes
 from tabletally.storage.auto_backup import rotate
 from tabletally.storage.database import UnusableJournal
 from tabletally.table.table import Table
-from tabletally.util.background import in_background, surviving
+from tabletally.util.background import surviving
 from tabletally.util.errors import UserError
 
 FIRST_AFTER_SECONDS = 60.0
@@ -19,9 +20,7 @@ REST_SECONDS = 300.0
 async def keep_backups(
     table: Table, *, first_after: float = FIRST_AFTER_SECONDS, rest: float = REST_SECONDS
 ) -> AsyncIterator[None]:
-    changed = asyncio.Event()
-
-    async def keep() -> None:
+    async def keep(changed: asyncio.Event) -> None:
         await asyncio.sleep(first_after)
         while True:
             changed.clear()
@@ -30,12 +29,8 @@ async def keep_backups(
             await asyncio.sleep(rest)
             await changed.wait()
 
-    unwatch = table.watch(lambda _: changed.set())
-    try:
-        async with in_background(keep()):
-            yield
-    finally:
-        unwatch()
+    async with woken_by_changes(table, keep):
+        yield
 
 
 def _attempt(folder: Path) -> str | None:

@@ -4,15 +4,16 @@ import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from tabletally.app.on_changes import woken_by_changes
 from tabletally.table.table import Table
-from tabletally.util.background import in_background, surviving
+from tabletally.util.background import surviving
 
 PAUSE_SECONDS = 1.0
 
 
 @asynccontextmanager
 async def keep_whole(table: Table, *, pause: float = PAUSE_SECONDS) -> AsyncIterator[None]:
-    checkpoints, changed = table.checkpoints, asyncio.Event()
+    checkpoints = table.checkpoints
 
     async def copy_in_a_pause() -> None:
         while True:
@@ -24,7 +25,7 @@ async def keep_whole(table: Table, *, pause: float = PAUSE_SECONDS) -> AsyncIter
                 checkpoints.restart_log()
                 return
 
-    async def keep() -> None:
+    async def keep(changed: asyncio.Event) -> None:
         while True:
             with surviving("The journal's log could not be copied into its file."):
                 await copy_in_a_pause()
@@ -33,9 +34,5 @@ async def keep_whole(table: Table, *, pause: float = PAUSE_SECONDS) -> AsyncIter
                 changed.clear()
                 await changed.wait()
 
-    unwatch = table.watch(lambda _: changed.set())
-    try:
-        async with in_background(keep()):
-            yield
-    finally:
-        unwatch()
+    async with woken_by_changes(table, keep):
+        yield
