@@ -104,6 +104,8 @@ def main(host, port, login):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) != 4 or "MQTT_PASSWORD" not in os.environ:
+        sys.exit(__doc__)
     try:
         main(*sys.argv[1:])
     except (EOFError, KeyboardInterrupt):

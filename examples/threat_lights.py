@@ -44,4 +44,6 @@ def main(host, port, table="table"):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) not in (3, 4) or "MQTT_PASSWORD" not in os.environ:
+        sys.exit(__doc__)
     main(*sys.argv[1:])
