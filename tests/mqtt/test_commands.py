@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from paho.mqtt.client import MQTTv5
@@ -76,8 +77,16 @@ def test_properties_that_paho_cannot_read_do_not_throw_the_table_off(served):
     odd = Properties(PacketTypes.PUBLISH)
     odd.UserProperty = ("note", "\ufeff")
     app.send("gain 5", properties=odd)
-    assert app.ask("gain")["ok"]
+    assert app.ask("gain")["state"]["seats"][0]["momentum"] == 6
     assert (app.heard("status"), app.drops) == (["online"], 0)
+
+
+@pytest.mark.parametrize("size", [0, 120, 121, 20_000])  # their length takes one, two or three bytes
+def test_a_command_is_read_after_properties_of_any_length(served, size):
+    app, noted = served.app("seat1", protocol=MQTTv5), Properties(PacketTypes.PUBLISH)
+    noted.UserProperty = ("id", "x" * size)
+    app.send("gain 2", properties=noted)
+    assert app.ask("gain")["state"]["seats"][0]["momentum"] == 3
 
 
 @given(st.binary() | st.text('{}[]":, \\udoi0').map(lambda text: b"{" + text.encode()))

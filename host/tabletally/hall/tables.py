@@ -7,10 +7,10 @@ from typing import Annotated, TypeVar
 import msgspec
 from msgspec import Meta, Struct
 from msgspec.structs import replace
-from paho.mqtt.client import MQTTMessage
 
 from tabletally.mqtt.broker import RETRY_SECONDS, Broker, BrokerTrouble
 from tabletally.mqtt.connection import Connection
+from tabletally.mqtt.outbox import Message
 from tabletally.mqtt.topics import ONLINE, ROOT, Topics
 
 MAX_TABLES = 500
@@ -107,10 +107,10 @@ class Hall:
                     self._note(table_id, replace(table, online=False))
             await asyncio.sleep(RETRY_SECONDS)
 
-    def _hear(self, message: MQTTMessage) -> None:
+    def _hear(self, message: Message) -> None:
         if not (topic := _TOPIC.fullmatch(message.topic)):
             return
-        table, payload = self.tables.get(topic[1], HallTable()), bytes(message.payload)
+        table, payload = self.tables.get(topic[1], HallTable()), message.payload
         match topic[2]:
             case "status":
                 table = replace(table, online=payload == ONLINE)

@@ -5,8 +5,6 @@ from collections.abc import Callable, Collection
 from contextlib import ExitStack, suppress
 from typing import Any
 
-from paho.mqtt.client import MQTTMessage
-
 from tabletally.engine.logins import PLAYING_LOGINS
 from tabletally.engine.refusal import Refusal
 from tabletally.mqtt.broker import Broker, BrokerTrouble
@@ -14,6 +12,7 @@ from tabletally.mqtt.connection import Connection
 from tabletally.mqtt.id_conflict import IdConflict
 from tabletally.mqtt.inbox import Inbox
 from tabletally.mqtt.mirror import Mirror
+from tabletally.mqtt.outbox import Message
 from tabletally.mqtt.restrictions import restrictions
 from tabletally.mqtt.topics import OFFLINE, ONLINE, Topics
 from tabletally.table.events import Update
@@ -165,7 +164,7 @@ class Bridge:
             found = restrictions(self._topics, self._connection.outbox, self._unheard)
             self._report(str(self._broker.trouble(found)) if found else None)
 
-    def _hear(self, message: MQTTMessage) -> None:
+    def _hear(self, message: Message) -> None:
         topic, topics = message.topic, self._topics
         if topic not in (topics.status, topics.claim, topics.birth):
             if message.retain:

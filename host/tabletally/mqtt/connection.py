@@ -6,18 +6,20 @@ that was published to an absent broker can turn up later on top of newer state.
 """
 
 import asyncio
+import os
 import secrets
 import socket
 import ssl
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Self, cast
 
-from paho.mqtt.client import Client, DisconnectFlags, MQTTMessage, MQTTv5
+from paho.mqtt.client import Client, DisconnectFlags, MQTTv5
 from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
 from paho.mqtt.packettypes import PacketTypes
-from paho.mqtt.properties import Properties
+from paho.mqtt.properties import Properties, VariableByteIntegers
 from paho.mqtt.reasoncodes import ReasonCode
 from paho.mqtt.subscribeoptions import SubscribeOptions
 
@@ -38,11 +40,19 @@ _NONSENSE = "answers in another protocol, so it may be no MQTT broker"
 
 
 class _Client(Client):
+    received: list[Message]
+
     def _handle_publish(self) -> MQTTErrorCode:
-        # Mosquitto passes on MQTT 5 properties that paho cannot read. paho would hang up, which
-        # would let any publisher throw us off; lose only the message.
-        with suppress(Exception):
-            return super()._handle_publish()
+        """Steps over the MQTT 5 properties, which the table never uses. It subscribes only at QoS 0.
+
+        paho takes longer to read them than the table takes to play a command. It also hangs up at some
+        that Mosquitto passes on, which would let any publisher throw us off.
+        """
+        packet, is_retained = self._in_packet["packet"], bool(self._in_packet["command"] & 1)
+        topic_ends = 2 + int.from_bytes(packet[:2])
+        length, digits = VariableByteIntegers.decode(packet[topic_ends : topic_ends + 4])  # type: ignore[no-untyped-call]
+        payload = bytes(packet[topic_ends + digits + length :])
+        self.received.append(Message(packet[2:topic_ends].decode(), payload, is_retained))
         return MQTTErrorCode.MQTT_ERR_SUCCESS
 
 
@@ -52,7 +62,7 @@ class Connection:
     def __init__(
         self,
         broker: Broker,
-        on_message: Callable[[MQTTMessage], None],
+        on_message: Callable[[Message], None],
         will: tuple[str, bytes] | None = None,
         on_refusal: Callable[[], None] | None = None,
     ) -> None:
@@ -66,7 +76,6 @@ class Connection:
         self.drained.set()
         self._socket: socket.socket | None = None
         self._unsent_bytes = 0
-        self._received: list[MQTTMessage] = []
         self._answers: dict[int | None, asyncio.Future[Any]] = {}
         self._accepted = self._writing = False
         self._why_closed = ""
@@ -84,7 +93,7 @@ class Connection:
             mid, reasons
         )
         client.on_disconnect = lambda _c, _u, flags, reason, _: self._note_disconnect(flags, reason)
-        client.on_message = lambda _client, _userdata, message: self._received.append(message)
+        client.received = []
 
     def __enter__(self) -> Self:
         return self
@@ -138,6 +147,11 @@ class Connection:
             self.outbox.add(Message(topic, payload, retain))
             self._check_socket()
 
+    def give_way(self) -> None:
+        """Linux often wakes a broker on the writer's own core, where it would wait for the pods' screens."""
+        if sys.platform == "linux":
+            os.sched_yield()
+
     def retry_forbidden(self) -> None:
         if self._socket:
             self.outbox.retry()
@@ -188,7 +202,7 @@ class Connection:
             for count in range(MESSAGES_AT_A_TIME):
                 if self._client.loop_read() == MQTTErrorCode.MQTT_ERR_PROTOCOL and not self._accepted:
                     self.lose(_NONSENSE)
-                if len(self._received) <= count:
+                if len(self._client.received) <= count:
                     break
         except Exception:  # paho's parser raises all sorts at nonsense
             self.lose(_NONSENSE)
@@ -197,7 +211,7 @@ class Connection:
         self._check_socket()
         if isinstance(self._socket, ssl.SSLSocket) and self._socket.pending():
             self._loop.call_soon(self._read)  # already decrypted, so the loop would not see it
-        received, self._received = self._received, []
+        received, self._client.received = self._client.received, []
         for message in received:
             self._on_message(message)
 

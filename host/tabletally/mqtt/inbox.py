@@ -10,12 +10,12 @@ from contextlib import suppress
 from typing import Annotated
 
 import msgspec
-from paho.mqtt.client import MQTTMessage
 
 from tabletally.engine.refusal import Refusal
 from tabletally.engine.views import Reply, refused
 from tabletally.mqtt.broker import Broker, BrokerTrouble
 from tabletally.mqtt.connection import Connection
+from tabletally.mqtt.outbox import Message
 from tabletally.mqtt.topics import Topics
 from tabletally.storage.command_ids import CommandId
 from tabletally.table.table import Table
@@ -78,11 +78,13 @@ class Inbox:
             if not (self._mirror.lost.done() or self.connection.lost.done()):
                 with surviving(f"A command from {self.login} could not be answered."):
                     self._reply(self._mirror, self._apply(payload))
+                if self._waiting.empty():
+                    self._mirror.give_way()
             self._waiting.task_done()
             await asyncio.sleep(0)
 
-    def _receive(self, message: MQTTMessage) -> None:
-        self.has_heard, payload = True, bytes(message.payload)
+    def _receive(self, message: Message) -> None:
+        self.has_heard, payload = True, message.payload
         # We asked for no retained messages, but a bridge between brokers may replay them anyway.
         if message.retain or payload == TEST_MESSAGE:
             return

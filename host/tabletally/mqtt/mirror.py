@@ -58,6 +58,8 @@ class Mirror:
         state = msgspec.json.encode(view)
         if state != self._values.get(self._topics.state):
             self._connection.publish(self._topics.state, state, retain=True)
+            if isinstance(update, Event) and update.device != "mqtt":  # an app's reply is still to come
+                self._connection.give_way()
             self._values[self._topics.state] = state
             self._values = self._replace(self._values, {self._topics.state: state, **self._bare_values(view)})
         if event := event_payload(view, update):
