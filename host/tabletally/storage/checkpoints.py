@@ -32,7 +32,7 @@ class Checkpoints:
         """
         self._writer.execute("PRAGMA synchronous = NORMAL")  # nothing is lost with this commit
         try:
-            with suppress(sqlite3.OperationalError), self._writer:  # a full disk
+            with suppress(sqlite3.OperationalError):  # a full disk
                 self._writer.execute("UPDATE here SET edits = edits + 1")
         finally:
             self._writer.execute("PRAGMA synchronous = FULL")

@@ -101,7 +101,7 @@ def open_for_writing(file: Path) -> sqlite3.Connection:
         with replacing(file) as draft:
             create(draft)
     with reporting_damage(file):
-        connection = sqlite3.connect(file)
+        connection = sqlite3.connect(file, isolation_level=None)  # one statement is then one transaction
         if connection.execute("PRAGMA journal_mode").fetchone()[0] != "wal":
             # The switch changes one sector. A rollback file, left by a kill, would lock readers out.
             connection.execute("PRAGMA journal_mode = OFF")
@@ -109,6 +109,14 @@ def open_for_writing(file: Path) -> sqlite3.Connection:
             f"{FULL_SYNC}; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; {_SMALL_CACHE}"
         )
     return connection
+
+
+@contextmanager
+def transaction(connection: sqlite3.Connection) -> Iterator[None]:
+    """For a writer's statements that must all be saved, or none."""
+    connection.execute("BEGIN")
+    with connection:
+        yield
 
 
 def seal_games_list(connection: sqlite3.Connection) -> None:

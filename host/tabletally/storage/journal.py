@@ -18,7 +18,7 @@ from tabletally.engine.state import State
 from tabletally.storage import command_ids, database, detectors, id_rows, records
 from tabletally.storage.checkpoints import Checkpoints
 from tabletally.storage.command_ids import CommandId, Receipt
-from tabletally.storage.database import DamagedJournal, reporting_damage
+from tabletally.storage.database import DamagedJournal, reporting_damage, transaction
 from tabletally.storage.format2 import sealed, unsealed
 from tabletally.storage.last_shown import Shown, ShownWriter, read_shown
 from tabletally.storage.opening import open_for_reading, prepare_for_writing
@@ -28,6 +28,7 @@ from tabletally.storage.seq_high_water import SeqHighWater
 
 SNAPSHOT_EVERY = 100
 
+_ADD_ENTRY = "INSERT INTO entries VALUES (?, ?, ?)"
 _GAMES = """
 SELECT id, name, (SELECT name FROM rulesets WHERE game = id ORDER BY since DESC LIMIT 1), archived, uid
 FROM games ORDER BY id
@@ -179,21 +180,25 @@ class Journal(JournalReader):
         return self.last_seq() + 1 if self.current() else max(self._mark.value, self.last_seq())
 
     def append(self, game: int, row: Row, state: State, receipt: Receipt | None) -> None:
-        entry, connection, due = row.entry, self.connection, self._unsnapped >= SNAPSHOT_EVERY
-        values = (entry.seq, game, records.encode_row(game, row))
-        self._mark.cover(entry.seq)
-        with reporting_damage(self.file), connection:
-            connection.execute("INSERT INTO entries VALUES (?, ?, ?)", values)
-            if due:
-                snapshot = records.encode_state(game, state)
-                connection.execute("UPDATE games SET snapshot = ? WHERE id = ?", (snapshot, game))
-            if receipt:
-                self._insert_receipt(receipt)
-        self._shown.write(Shown(entry.seq, 0, self._campaign))
+        seq, connection, due = row.entry.seq, self.connection, self._unsnapped >= SNAPSHOT_EVERY
+        values = (seq, game, records.encode_row(game, row))
+        self._mark.cover(seq)
+        with reporting_damage(self.file):
+            if due or receipt:
+                with transaction(connection):
+                    connection.execute(_ADD_ENTRY, values)
+                    if due:
+                        snapshot = records.encode_state(game, state)
+                        connection.execute("UPDATE games SET snapshot = ? WHERE id = ?", (snapshot, game))
+                    if receipt:
+                        self._insert_receipt(receipt)
+            else:
+                connection.execute(_ADD_ENTRY, values)
+        self._shown.write(Shown(seq, 0, self._campaign))
         self._unsnapped = 1 if due else self._unsnapped + 1
 
     def keep_receipt(self, receipt: Receipt) -> None:
-        with reporting_damage(self.file), self.connection:
+        with reporting_damage(self.file), transaction(self.connection):
             self._insert_receipt(receipt)
 
     def add_game(
@@ -237,9 +242,7 @@ class Journal(JournalReader):
             record = records.encode_rules(game, rules)
             connection.execute("INSERT INTO rulesets VALUES (?, ?, ?, ?)", (game, seq, rules.name, record))
             if row:
-                connection.execute(
-                    "INSERT INTO entries VALUES (?, ?, ?)", (seq, game, records.encode_row(game, row))
-                )
+                connection.execute(_ADD_ENTRY, (seq, game, records.encode_row(game, row)))
             connection.execute("UPDATE here SET seq = ?", (seq,))
 
     def switch_to(self, game: int, seq: int) -> None:
@@ -267,17 +270,15 @@ class Journal(JournalReader):
         """Their ids stay, so that none of those commands can count twice."""
         for command_id in detectors.damaged_receipts(self.file, self.connection):
             *_, checksum = id_rows.sealed(*command_id, "", "")
-            with self.connection:
-                self.connection.execute(
-                    "UPDATE command_ids SET command = '', outcome = '', checksum = ? "
-                    "WHERE sender = ? AND id = ?",
-                    (checksum, *command_id),
-                )
+            self.connection.execute(
+                "UPDATE command_ids SET command = '', outcome = '', checksum = ? WHERE sender = ? AND id = ?",
+                (checksum, *command_id),
+            )
 
     @contextmanager
     def _changing_games(self, seq: int = 0) -> Iterator[sqlite3.Connection]:
         self._mark.cover(seq)
-        with reporting_damage(self.file), self.connection:
+        with reporting_damage(self.file), transaction(self.connection):
             yield self.connection
             database.seal_games_list(self.connection)
         position = self.position()
