@@ -77,12 +77,11 @@ class Driver:
             return
         self._settled_at = time.monotonic() + SETTLE
         self._edges.append((pod, key, down, at))
-        if not self._edges_wait:  # a bounce is many edges, and one turn hears them all
+        if threading.get_ident() == self._thread:
+            self._hear_edges()
+        elif not self._edges_wait:  # a bounce is many edges, and one turn hears them all
             self._edges_wait = True
-            if threading.get_ident() == self._thread:
-                self._loop.call_soon(self._hear_edges)
-            else:
-                self._loop.call_soon_threadsafe(self._hear_edges)
+            self._loop.call_soon_threadsafe(self._hear_edges)
 
     def wake(self) -> None:
         if not self._woken:
@@ -95,10 +94,13 @@ class Driver:
 
     def _hear_edges(self) -> None:
         self._edges_wait = False
-        self._woken = True
-        self._read_keys()
-        if not self._stopped:
-            self._pass_edges()
+        was_woken, self._woken = self._woken, True
+        try:
+            if not self._stopped:
+                self._pass_edges()
+        finally:
+            if not was_woken:
+                self._read_keys()
 
     def _pass_edges(self) -> None:
         while self._edges:
