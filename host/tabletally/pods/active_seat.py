@@ -1,8 +1,8 @@
 """Whom a pod plays for: whoever sits at it, or the player that the GM has picked."""
 
+from tabletally.engine.language.on_behalf import on_behalf
 from tabletally.engine.logins import GM_LOGIN, seat_of
 from tabletally.engine.menus.choices import Choice
-from tabletally.engine.names import reference
 from tabletally.engine.roll_views import RollView
 from tabletally.engine.ruleset import Key
 from tabletally.engine.state import GM
@@ -39,11 +39,11 @@ class ActiveSeat:
                 return rules.tracks[track].name
         return ""
 
-    def submit(self, text: str, choice: Choice | None = None) -> Reply:
-        return self.table.submit(*self._as_given(text, choice), device="pod")
+    def submit(self, text: str) -> Reply:
+        return self.table.submit(*self._as_given(text), device="pod")
 
-    def preview(self, text: str, choice: Choice | None = None) -> Reply:
-        return self.table.preview(*self._as_given(text, choice))
+    def preview(self, text: str) -> Reply:
+        return self.table.preview(*self._as_given(text))
 
     @property
     def view(self) -> StateView:
@@ -124,15 +124,11 @@ class ActiveSeat:
                 return throw
         return None
 
-    def _as_given(self, text: str, choice: Choice | None) -> tuple[str, str]:
-        """The log says when the GM played for someone, but not when the whole table shares one pod.
-
-        Nor for a choice of one of the crew, since a command can be given for only one other character.
-        """
-        is_for_the_crew = choice and choice.group != "throw" and choice.player not in (None, self.picked)
-        if self.picked is None or self.alone or is_for_the_crew:
+    def _as_given(self, text: str) -> tuple[str, str]:
+        """The log says when the GM played for someone, but not when the whole table shares one pod."""
+        if self.picked is None or self.alone:
             return self.login, text
-        return GM_LOGIN, f"as {reference(self.picked)} {text}"
+        return on_behalf(GM_LOGIN, self.picked, seat.seat if (seat := self.seat) else 0, text)
 
     def _pick_track(self, track: str | None) -> None:
         """The keys are worked out here, so that a press has only to look its command up."""

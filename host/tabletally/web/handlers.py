@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from tabletally.devices.access import Device
 from tabletally.devices.admission import is_overlay
-from tabletally.engine.language.commands import Delegated
-from tabletally.engine.language.parser import parse
+from tabletally.engine.language.on_behalf import on_behalf
 from tabletally.engine.logins import GM_LOGIN, VIEWER
 from tabletally.engine.names import find_actor, reference, split_names
 from tabletally.engine.refusal import Refusal
@@ -104,12 +103,7 @@ class Handlers:
             if login == GM_LOGIN and question.about is not None:
                 menu += self._table.bench_menu(question.about)
             text = fill_form(menu, text, question.answers)
-        if actor.login == login:
-            return login, text
-        # A command has only one `as`, so a player's choice for one of the crew is given as theirs.
-        if login == GM_LOGIN and actor.seat and isinstance(parse(text), Delegated):
-            return actor.login, text
-        return login, f"as {whose} {text}"
+        return (login, text) if actor.login == login else on_behalf(login, actor.id, actor.seat, text)
 
     def _obey(self, gm: Device, order: messages.Order) -> None:
         table = self._table

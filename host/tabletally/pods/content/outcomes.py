@@ -25,7 +25,7 @@ def done(reply: Reply) -> str:
 
 def preview(active: ActiveSeat, choice: Choice, command: str) -> str:
     """Empty if the command would move no number that the pods show."""
-    reply, rules, now = active.preview(command, choice), active.table.rules, active.table.view
+    reply, rules, now = active.preview(command), active.table.rules, active.table.view
     if reply.error:
         return reply.error.brief
     effects = [*_pools(active, now, reply.state), *_tracks(rules, now, reply.state)]

@@ -100,7 +100,7 @@ class Form:
 
     def submit(self, answers: Answers) -> Outcome:
         seq = self._active.table.view.seq
-        reply = self._active.submit(self.choice.fill(answers), self.choice)
+        reply = self._active.submit(self.choice.fill(answers))
         if reply.error:
             return Stay(reply.error.brief)
         if reply.state.seq == seq:  # it was a question, such as the odds
