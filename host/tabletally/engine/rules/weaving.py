@@ -9,7 +9,7 @@ from tabletally.engine.refusal import Refusal
 from tabletally.engine.results import OpposeResult, ResistResult, WeaveResult
 from tabletally.engine.rules import tracks
 from tabletally.engine.secrecy import has_secret_sheet
-from tabletally.engine.state import Pattern
+from tabletally.engine.state import Actor, Pattern
 
 STRAIN = "strain"
 
@@ -62,14 +62,10 @@ def resist(draft: Draft, command: Resist) -> str:
         marked = min(tracks.level(rules, actor, key) + backlash, tracks.ceiling(rules, actor, key))
         tracks.set_level(rules, actor, key, marked)
     actor.pattern = None
-    draft.result = result = ResistResult(target, passed, backlash, key)
+    result = ResistResult(target, passed, backlash, key)
     outcome = f"takes {backlash} {rules.tracks[key].name}" if backlash else "is unharmed"
     whole = f"{actor.name} resists with {command.roll} against {target}, and {outcome}"
-    if not has_secret_sheet(actor):
-        return whole
-    draft.tell_gm(whole, result)
-    draft.result = replace(result, target=None)
-    return f"{actor.name} resists, and {outcome}"
+    return _told(draft, actor, result, whole, f"{actor.name} resists, and {outcome}")
 
 
 def oppose(draft: Draft, command: Oppose) -> str:
@@ -80,15 +76,21 @@ def oppose(draft: Draft, command: Oppose) -> str:
     if weaver.woven is None:
         raise Refusal("not-now", f"{weaver.name} has woven no Pattern in this scene.", "No Pattern to oppose")
     total = command.roll + command.mod
-    draft.result = result = OpposeResult(weaver.woven, total, total > weaver.woven)
+    result = OpposeResult(weaver.woven, total, total > weaver.woven)
     outcome = "resists it" if result.resisted else "it takes hold"
     opening = f"{actor.name} opposes {weaver.name}'s Pattern with {total}"
     whole = f"{opening} against {weaver.woven}, and {outcome}"
+    return _told(draft, weaver, result, whole, f"{opening}, and {outcome}")
+
+
+def _told(draft: Draft, weaver: Actor, result: ResistResult | OpposeResult, whole: str, public: str) -> str:
+    """Only the GM learns a target that comes from an NPC's Pattern."""
     if not has_secret_sheet(weaver):
+        draft.result = result
         return whole
     draft.tell_gm(whole, result)
     draft.result = replace(result, target=None)
-    return f"{opening}, and {outcome}"
+    return public
 
 
 def _open_pattern(draft: Draft) -> Pattern:
