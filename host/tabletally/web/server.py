@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from tabletally.devices.listening_ports import EVERYWHERE
 from tabletally.table.table import Table
 from tabletally.util.background import in_background, surviving
 from tabletally.util.errors import UserError
@@ -16,7 +17,7 @@ from tabletally.web.handlers import Handlers
 from tabletally.web.mqtt_info import MqttInfo
 from tabletally.web.site import listen, new_site, page
 
-REACHED_BY_LOOPBACK = ("0.0.0.0", "::", "127.0.0.1", "localhost")
+REACHED_BY_LOOPBACK = (*EVERYWHERE, "127.0.0.1", "localhost")
 CLAIM_CHECK_SECONDS = 5.0
 
 Routes = Callable[[Broadcaster], list[web.RouteDef]]
@@ -53,7 +54,7 @@ async def serve_web(
     )
     if extend:
         extend(site, broadcaster)
-    hosts = [host, "0.0.0.0"] if host == "::" else [host]  # asyncio keeps an IPv6 socket to IPv6
+    hosts = [host]
     if local_routes:
         site.add_routes(local_routes(broadcaster))
         if host not in REACHED_BY_LOOPBACK:
