@@ -8,7 +8,7 @@ import msgspec
 import pytest
 
 from tabletally import rulesets
-from tabletally.engine.decide import numbered_players
+from tabletally.engine.names import numbered_players
 from tabletally.engine.session import Session
 from tabletally.engine.views import view
 from tests.soak import chaos

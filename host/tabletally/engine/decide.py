@@ -15,7 +15,7 @@ from tabletally.engine.language.commands import (
     ShowSheet,
     Start,
 )
-from tabletally.engine.names import NobodyCalled, find_actor, with_name
+from tabletally.engine.names import DEFAULT_SEATS, NobodyCalled, find_actor, numbered_players, with_name
 from tabletally.engine.refusal import Refusal
 from tabletally.engine.results import Lookup
 from tabletally.engine.rolls import (
@@ -46,9 +46,6 @@ from tabletally.engine.rules import (
 from tabletally.engine.ruleset import Evening, Ruleset
 from tabletally.engine.state import GM, Actor, Board, State, payer_for
 from tabletally.engine.undo.command import undo
-
-DEFAULT_SEATS = 4
-
 
 Feature = Literal["", "pools", "weaving", "damage", "evenings"]
 _LACKS = {
@@ -155,10 +152,6 @@ def _rule_for(command: Command) -> Rule:
 def is_question(entry: Entry) -> bool:
     """A question is answered, and neither applied nor saved."""
     return entry.verb == "odds" or isinstance((entry.secret or entry).result, Lookup)
-
-
-def numbered_players(count: int) -> list[str]:
-    return [f"Player {seat}" for seat in range(1, count + 1)]
 
 
 def opening(rules: Ruleset, players: Sequence[str] | None, seq: int = 0) -> State:

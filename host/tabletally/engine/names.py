@@ -11,6 +11,7 @@ from tabletally.engine.refusal import Refusal
 from tabletally.engine.state import GM, Actor, Progress, State, seated
 
 MAX_NAME = 40
+DEFAULT_SEATS = 4
 T = TypeVar("T")
 Named = Actor | Progress
 
@@ -77,6 +78,10 @@ def clean_name(written: str) -> str:
     if _RESERVED.fullmatch(fold(name)):
         raise Refusal("bad-name", f"{name} cannot be a name, since it stands for the GM, Threat or a seat.")
     return name
+
+
+def numbered_players(count: int) -> list[str]:
+    return [f"Player {seat}" for seat in range(1, count + 1)]
 
 
 def reference(player_id: int) -> str:

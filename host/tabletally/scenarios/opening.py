@@ -6,14 +6,22 @@ from contextlib import contextmanager
 
 from msgspec.structs import replace
 
-from tabletally.engine.decide import DEFAULT_SEATS, decide, numbered_players, opening
+from tabletally.engine.decide import decide, opening
 from tabletally.engine.draft import Draft
 from tabletally.engine.entry import Entry, apply, no_history
 from tabletally.engine.language.commands import Sheet
 from tabletally.engine.language.parser import parse
 from tabletally.engine.language.tokenizer import escape, whole_number
 from tabletally.engine.logins import GM_LOGIN
-from tabletally.engine.names import bare, clean_label, clean_name, fold, split_names
+from tabletally.engine.names import (
+    DEFAULT_SEATS,
+    bare,
+    clean_label,
+    clean_name,
+    fold,
+    numbered_players,
+    split_names,
+)
 from tabletally.engine.refusal import Refusal
 from tabletally.engine.rules import people, sheets
 from tabletally.engine.ruleset import MAX_AMOUNT, MAX_PLAYERS, Ruleset

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from tabletally.engine.decide import numbered_players, opening
-from tabletally.engine.names import MAX_NAME
+from tabletally.engine.decide import opening
+from tabletally.engine.names import MAX_NAME, numbered_players
 from tabletally.engine.ready_made_characters import is_same_game, with_characters
 from tabletally.engine.ruleset import Ruleset
 from tabletally.engine.state import State

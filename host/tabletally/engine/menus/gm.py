@@ -2,10 +2,10 @@
 
 from msgspec.structs import replace
 
-from tabletally.engine.decide import has, numbered_players
+from tabletally.engine.decide import has
 from tabletally.engine.menus.choices import Choice, number, pick, submenu, text
 from tabletally.engine.menus.situation import Situation, kept, why_not
-from tabletally.engine.names import reference
+from tabletally.engine.names import numbered_players, reference
 from tabletally.engine.rules.pools import cap
 from tabletally.engine.rules.stories import threat_for
 from tabletally.engine.ruleset import MAX_PLAYERS, MAX_POOL

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from tabletally.engine.decide import DEFAULT_SEATS, numbered_players
+from tabletally.engine.names import DEFAULT_SEATS, numbered_players
 from tabletally.engine.ruleset import MAX_PLAYERS, Ruleset
 from tabletally.pods.dialogs.lists import Entry, Menu
 from tabletally.pods.dialogs.steps import Close, FullPicture, Number, Outcome, Reader, Speller, confirm
