@@ -49,3 +49,29 @@ async def test_an_edge_that_waits_in_the_kernel_is_read_before_a_press_is_judged
             await asyncio.sleep(0)
     driver.stop()
     assert table.view.seats[0].momentum == 1
+
+
+async def test_a_flood_of_commands_is_drawn_as_it_ends_and_a_press_within_it_at_once(table, monkeypatch):
+    monkeypatch.setattr(pod_loop, "REST", 3600)
+    drawn = []
+    pods = Pods(table, glitch=0, show=lambda name, *_: drawn.append(table.view.threat))
+    driver = pod_loop.Driver(asyncio.get_running_loop(), pods)
+    driver.attach("seat1", True, False)
+    await until(lambda: drawn)
+    table.watch(lambda _: driver.note_change())
+    for _ in range(5):
+        table.submit("gm", "gain", device="mqtt")
+        for _ in range(10):
+            await asyncio.sleep(0)
+    assert drawn == [0, 1]
+
+    driver.on_edge("seat1", "gain", True, time.monotonic())
+    await until(lambda: drawn[-1] == 5)
+
+    monkeypatch.setattr(pod_loop, "REST", 0.01)
+    driver._end_rest()
+    for _ in range(5):
+        await asyncio.sleep(0)
+        table.submit("gm", "gain", device="mqtt")
+    await until(lambda: drawn[-1] == 10)
+    driver.stop()

@@ -15,6 +15,7 @@ from tabletally.table.table import Table
 
 # Edges that were held up arrive one at a time, so after one, the end of a glitch may still be on its way.
 SETTLE = 0.001
+REST = 0.01  # between two rounds of screens in a flood of commands. The displays take longer to draw one
 
 
 @contextmanager
@@ -30,7 +31,7 @@ def serve_pods(
     def player(pod: str) -> str:
         return next((seat.name for seat in table.view.seats if seat.seat == seat_of(pod)), "")
 
-    unwatch = table.watch(lambda _update: driver.wake())
+    unwatch = table.watch(lambda _update: driver.note_change())
     try:
         backend.start(
             PodEvents(driver.attach, driver.detach, driver.on_edge, driver.heard, on_health, player)
@@ -49,8 +50,8 @@ class Driver:
         self._edges: deque[tuple[str, str, bool, float]] = deque()
         self._own_clocks: set[str] = set()
         self._timer: asyncio.TimerHandle | None = None
-        self._woken = self._edges_wait = self._stopped = False
-        self._settled_at = 0.0
+        self._woken = self._edges_wait = self._resting = self._stopped = False
+        self._settled_at = self._rested_at = 0.0
         self._known_until = 0.0  # every edge up to this time has been passed on
 
     def attach(self, pod: str, has_keys: bool, own_clock: bool) -> None:
@@ -88,9 +89,23 @@ class Driver:
             self._woken = True
             self._loop.call_soon(self._read_keys)
 
+    def note_change(self) -> None:
+        """A pod's own press wakes it, and so never waits for the rest."""
+        if self._woken or self._resting:
+            return
+        if (rest := self._rested_at - time.monotonic()) > 0:
+            self._resting = True
+            self._loop.call_later(rest, self._end_rest)
+        else:
+            self._end_rest()
+
     def stop(self) -> None:
         self._stopped = True
         self._pods.stop()
+
+    def _end_rest(self) -> None:
+        self._resting, self._rested_at = False, time.monotonic() + REST
+        self.wake()
 
     def _hear_edges(self) -> None:
         self._edges_wait = False
