@@ -74,4 +74,6 @@ def _meets(moving: Manifold, move: Array, obstacle: Manifold) -> bool:
     if obstacle.volume() <= TOUCH:
         return False
     steps = np.linspace(0, move, 2 + int(np.linalg.norm(move) / STEP))[1:]
-    return any(_overlap(moving.translate(step), obstacle) for step in steps)
+    (low, high), (obstacle_low, obstacle_high) = bounds(moving), bounds(obstacle)
+    is_near = ((low + steps <= obstacle_high) & (high + steps >= obstacle_low)).all(axis=1)
+    return any(_overlap(moving.translate(step), obstacle) for step in steps[is_near])

@@ -50,7 +50,9 @@ def overhangs(part: Manifold, printer: Printer) -> Iterator[str]:
     for n, layer in enumerate(layers[1:], 1):
         if (layer - layers[n - 1]).area() > 1e-3:
             below, ledge = _reach(layers[n - 1], 1), min(n, LEDGE_LAYERS)
-            loose = layer - below - _reach(layers[n - ledge], ledge)
+            if (beyond := layer - below).is_empty():
+                continue
+            loose = beyond - _reach(layers[n - ledge], ledge)
             stranded = _unbridged(_samples(loose), layer, below, printer.longest_bridge)
             if len(stranded):
                 yield f"needs support at {np.append(stranded[0], heights[n]).round(1).tolist()}"
