@@ -92,12 +92,15 @@ def test_a_kill_or_a_full_disk_at_any_step_loses_nothing(folder, then, tmp_path,
     """Each run stops at the next call that syncs, links, renames or deletes, or in the midst of writing."""
     latest = {"exports": dict([then["exports"].popitem()])}
     calls = ["fsync", "fdatasync", "?link,linkat", "?rename,renameat,renameat2", "?unlink,unlinkat"]
+    # With this filter no other call is stopped at, which is quicker. No signal can be injected through it.
+    quicker = ["--follow-forks", "--seccomp-bpf"] if fault.startswith("error") else []
     left_in = set()
     for call, nths in (*((call, range(1, 5)) for call in calls), ("pwrite64", (3, 30, 60, 100, 150))):
         for nth in nths:
             shutil.copytree(folder, copy := tmp_path / f"{call[:4]}{nth}")
             strace = [
                 "strace",
+                *quicker,
                 "-o",
                 tmp_path / "trace",
                 "-e",
