@@ -24,11 +24,18 @@ _DEEP_KEY = rf"[\s\[]*+(?:{_KEY_PART}\s*+\.\s*+){{{MAX_KEY_DOTS + 1}}}"
 
 # By how tomllib's message begins. The line itself is not repeated, since it may hold a password.
 _BACKSLASH_ADVICE = "Write a path or a pattern with backslashes in single quotes."
+_QUOTES_ADVICE = "Text with an apostrophe goes in double quotes, and text with double quotes in single ones."
 _SYNTAX_ADVICE = {
+    "Invalid statement": "A line is key = value, a [section], or a comment after #. Save it as plain text.",
+    "Invalid initial character": "All between { and } goes on one line, with no comma after the last value.",
+    "Unclosed array": "Put a comma between the values, and end the list with ].",
+    "Unclosed inline table": "Put a comma between the values, and end with }. No number begins with 0.",
+    "Illegal character '\\n'": "A quote on that line is not closed.",
+    "Expected newline": f"A line has one value. {_QUOTES_ADVICE}",
     "Invalid value": 'Text goes in straight quotes, as in "dune". true and false are in lower case.',
     "Expected ']'": "A key has no spaces: join its words with -.",
     "Expected '='": "A line is a key with no spaces, then =, then its value.",
-    "Cannot ": "Each key and each [section] can be given only once.",
+    "Cannot ": "Each key and each [section] can be given only once. Each of a list begins with [[section]].",
     "Unescaped": _BACKSLASH_ADVICE,
     "Invalid hex": _BACKSLASH_ADVICE,
 }
@@ -143,7 +150,7 @@ def _tidy(value: Any, kind: inspect.Type, place: str) -> Any:
         case inspect.LiteralType(), str() if isinstance(kind.values[0], str):
             names = [str(word) for word in kind.values]
             if (value := _spelled(value, names)) not in names:
-                raise ValueError(f"{place}: unknown value {value!r}. {suggest(_fold(value), names)}")
+                raise ValueError(f"{place}: unknown value {value[:40]!r}. {suggest(_fold(value), names)}")
         case inspect.StrType(), str() if "\0" in value:
             raise ValueError(f"{place}: it has a null character")
         case inspect.StrType(), str() if not place.endswith("password"):
@@ -177,11 +184,16 @@ def _fold(word: str) -> str:
     return word.strip().lower().replace("-", "_")
 
 
-def _homes(key: str, kind: inspect.Type, section: str) -> Iterator[str]:
+def _homes(key: str, kind: inspect.Type, section: str, header: str = "[{}]") -> Iterator[str]:
     """Where a key of that name can stand. One added at the end of a file falls into its last section."""
-    if isinstance(kind, inspect.StructType):
+    if isinstance(kind, inspect.UnionType):
+        for option in kind.types:
+            yield from _homes(key, option, section)
+    elif isinstance(kind, inspect.CollectionType):
+        yield from _homes(key, kind.item_type, section, "[[{}]]")
+    elif isinstance(kind, inspect.StructType):
         if any(field.encode_name == key for field in kind.fields):
-            yield f"under [{section}]" if section else "at the top, above every [section]"
+            yield f"under {header.format(section)}" if section else "at the top, above every [section]"
         for field in kind.fields:
             yield from _homes(key, field.type, f"{section}.{field.encode_name}".lstrip("."))
 
@@ -219,4 +231,6 @@ def _plain(cause: str) -> str:
 
     if missing := re.fullmatch(r"Object missing required field `(\w+)`", cause):
         return f"it needs a {missing[1]}"
+    if cause.startswith("Expected `array"):
+        cause += ". A list goes in square brackets, with commas between its values."
     return re.sub(r"`([^`]+)`", words, cause) if cause.startswith("Expected") else cause
