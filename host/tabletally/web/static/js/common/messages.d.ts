@@ -136,7 +136,7 @@ export interface Roll {
   chance_with_die?: number;
   die_price?: Cost;
   die_offers?: Choice[];
-  damage?: { faces: number[]; total: number; effects: number };
+  damage?: { faces: number[] };
 }
 
 interface Odds {

@@ -1,7 +1,7 @@
 // @ts-check
 // The first time: which game and who is playing, and then the joining code.
 
-import { html } from "../common/html.js";
+import { classes, html } from "../common/html.js";
 import { newGameForm } from "../gm/games.js";
 import { chooseScenario } from "../gm/scenarios.js";
 import { banners } from "../phone/banners.js";
@@ -80,7 +80,7 @@ function joining() {
   const { game, table } = latest();
   const player = (/** @type {Seat} */ { id, seat, name }) => {
     const isIn = desk.devices.some(({ login }) => login === `seat${seat}`);
-    return html`<li key=${id} class="tag name ${isIn && "good"}">${isIn && icon("tick")}${name}${isIn && html`<span class="unseen"> has joined</span>`}</li>`;
+    return html`<li key=${id} class=${classes("tag name", isIn && "good")}>${isIn && icon("tick")}${name}${isIn && html`<span class="unseen"> has joined</span>`}</li>`;
   };
   return html`
     <div class="joining">

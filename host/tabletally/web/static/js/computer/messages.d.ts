@@ -49,12 +49,5 @@ export interface Backup {
 export interface Latest {
   computer?: Computer;
   invite: { link: string | null; code: string; loopback: boolean };
-  desk: { playing: number; games: { id: number; name: string; ruleset: string }[]; devices: { login: string; present: boolean }[] };
-}
-
-/** What `callApi` resolves to. */
-export interface Answer<Result = unknown> {
-  ok: boolean;
-  result?: Result;
-  error?: { message: string };
+  desk: { playing: number; games: { id: number; name: string; ruleset: string }[]; devices: { login: string }[] };
 }

@@ -1,12 +1,12 @@
 // @ts-check
 // What to check when phones cannot reach the table. It opens by itself if none has for a while.
 
-import { html } from "../common/html.js";
+import { classes, html } from "../common/html.js";
 import { fold } from "../phone/fold.js";
-import { update } from "../phone/store.js";
+import { complain, update } from "../phone/store.js";
 import { button } from "../widgets/controls.js";
 import { icon } from "../widgets/icons.js";
-import { complain, gmLatest, post } from "./latest.js";
+import { gmLatest, post } from "./latest.js";
 
 const PATIENCE_MS = 30000;
 
@@ -39,7 +39,7 @@ export function phoneHelp() {
   const tryIt = (/** @type {{ ip: string, network: string }} */ { ip, network }) =>
     button(`Use ${ip} (${network})`, () => post("/api/address", { address: ip }).then(complain));
   const title = isStuck ? "No phone has connected yet" : "A phone cannot connect?";
-  const summary = html`<b class="grow ${isStuck && "stuck"}">${title}</b>${icon("next")}`;
+  const summary = html`<b class=${classes("grow", isStuck && "stuck")}>${title}</b>${icon("next")}`;
   const checks = html`
     <ol class="stack checks">
       <li>

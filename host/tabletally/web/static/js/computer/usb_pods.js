@@ -3,9 +3,9 @@
 
 import { html } from "../common/html.js";
 import { closeDialog, openForm } from "../phone/form_dialog.js";
-import { nameOf, update } from "../phone/store.js";
+import { complain, nameOf, update } from "../phone/store.js";
 import { button } from "../widgets/controls.js";
-import { complain, gmLatest, post } from "./latest.js";
+import { gmLatest, post } from "./latest.js";
 
 /** @import { Flashing, Pod, Usb } from "./messages.js" */
 

@@ -1,6 +1,7 @@
 // What the camera over the tray sees. Pictures are asked for only while they are on show.
 
 import { Component } from "../../vendor/preact-10.29.8/preact.module.js";
+import { request } from "../common/api.js";
 import { html } from "../common/html.js";
 import { toggle } from "../widgets/controls.js";
 import { cameraChoice, chooseCamera, listCameras } from "./camera_choice.js";
@@ -8,19 +9,13 @@ import { cameraChoice, chooseCamera, listCameras } from "./camera_choice.js";
 const LOOK_MS = 700;
 const LIST_MS = 3000;
 
-async function get(path, secret) {
-  const response = await fetch(`/api/camera${path}`, { headers: { Authorization: `Bearer ${secret}` } });
-  return response.json();
-}
-
 /** `secret` is the GM's key, or the token of a GM's device. */
 export class CameraView extends Component {
   async componentDidMount() {
     while (!this.gone) {
       if (!document.hidden) {
-        const lost = { dice: [], advice: ["The table is not answering."] };
-        const view = await get("/view", this.props.secret).catch(() => lost);
-        if (view.dice) this.setState({ view });
+        const { result, error } = await request(this.props.secret, "/api/camera/view");
+        this.setState({ view: result ?? { dice: [], advice: [error.message] } });
       }
       await new Promise((resolve) => setTimeout(resolve, LOOK_MS));
     }
@@ -45,7 +40,7 @@ export class CameraView extends Component {
 /** Nothing, at a table that can have no camera. */
 export class CameraCard extends Component {
   async componentDidMount() {
-    this.setState(await get("", this.props.secret).catch(() => ({})));
+    this.setState((await request(this.props.secret, "/api/camera")).result);
     while (!this.gone) {
       if (this.state.shown && !document.hidden) await this.list();
       await new Promise((resolve) => setTimeout(resolve, LIST_MS));

@@ -1,6 +1,7 @@
 // @ts-check
 // Which of the computer's cameras reads the dice.
 
+import { request } from "../common/api.js";
 import { html } from "../common/html.js";
 
 /** @typedef {{ id: string, name: string }} Camera */
@@ -8,17 +9,12 @@ import { html } from "../common/html.js";
 
 /**
  * @param {string} secret
- * @param {string} address
- * @param {RequestInit} [options]
  * @returns {Promise<Cameras>}
  */
-const ask = (secret, address, options) =>
-  fetch(address, { ...options, headers: { Authorization: `Bearer ${secret}`, "Content-Type": "application/json" } })
-    .then((response) => response.json())
-    .catch(() => ({ error: { message: "The table is not answering." } }));
-
-/** @param {string} secret */
-export const listCameras = (secret) => ask(secret, "/api/camera/choices");
+export async function listCameras(secret) {
+  const { result, error } = await request(secret, "/api/camera/choices");
+  return result ?? { error };
+}
 
 /**
  * @param {string} secret
@@ -26,7 +22,7 @@ export const listCameras = (secret) => ask(secret, "/api/camera/choices");
  * @returns {Promise<string | undefined>} why it was refused
  */
 export async function chooseCamera(secret, camera) {
-  const answer = await ask(secret, "/api/camera", { method: "POST", body: JSON.stringify({ camera }) });
+  const answer = await request(secret, "/api/camera", { body: JSON.stringify({ camera }) });
   return answer.error?.message;
 }
 

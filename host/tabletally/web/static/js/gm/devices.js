@@ -41,7 +41,7 @@ export function devicesCard() {
 
 function newPrintedLink() {
   const hint = "You get a page to print, whose link opens the GM's page even after a new slot. Any earlier printed link stops working.";
-  openForm({ label: "New printed link", hint, verb: "Download", fields: [], submit: () => download("printed-link", "POST") });
+  openForm({ label: "New printed link", hint, verb: "Download", submit: () => download("printed-link", new Blob()) });
 }
 
 function standing({ id, present, kept }) {

@@ -1,8 +1,9 @@
 // A story's recap and log, from any game, and the backup.
 
+import { dateAndTime } from "../common/format.js";
 import { html } from "../common/html.js";
 import { openForm } from "../phone/form_dialog.js";
-import { session, toast } from "../phone/store.js";
+import { callApi, complain, session } from "../phone/store.js";
 import { button } from "../widgets/controls.js";
 import { icon } from "../widgets/icons.js";
 
@@ -24,11 +25,10 @@ export function downloadsCard() {
 }
 
 export async function chooseStory(game, name) {
-  const reply = await get(`stories?game=${game}`, (response) => response.json());
+  const reply = await callApi(`/api/stories?game=${game}`);
   if (!reply.ok) return complain(reply);
-  const date = (began) => new Date(began * 1000).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   const stories = reply.result.stories
-    .map(({ number, began }) => [String(number), `Story ${number}${began ? `, ${date(began)}` : ""}`])
+    .map(({ number, began }) => [String(number), `Story ${number}${began ? `, ${dateAndTime(began)}` : ""}`])
     .reverse();
   // The story in play has buttons of its own.
   const [likeliest] = (game === session.latest.desk.playing && stories[1]) || stories[0];
@@ -43,24 +43,12 @@ export async function chooseStory(game, name) {
   });
 }
 
-const complain = (reply) => reply.ok || toast(reply.error.message, true);
-
-/** Resolves to a reply, whose result is `read(response)`. A plain link would have to carry the token in its address. */
-async function get(path, read, method = "GET") {
-  try {
-    const response = await fetch(`/api/${path}`, { method, headers: { Authorization: `Bearer ${session.token}` } });
-    if (!response.ok) throw new Error((await response.json()).error);
-    return { ok: true, result: await read(response) };
-  } catch (error) {
-    return { ok: false, error: { message: `The download failed. ${error.message}` } };
-  }
-}
-
-export const download = (path, method) =>
-  get(path, async (response) => {
+/** A plain link would have to carry the token in its address. */
+export const download = (path, body) =>
+  callApi(`/api/${path}`, body, async (response) => {
     const link = document.createElement("a");
     link.href = URL.createObjectURL(await response.blob());
     link.download = decodeURIComponent(response.headers.get("Content-Disposition").match(/filename\*=UTF-8''([^;]*)/i)[1]);
     link.click();
     setTimeout(() => URL.revokeObjectURL(link.href), 60000);
-  }, method);
+  });

@@ -4,10 +4,8 @@
 /** @import { Seat } from "../common/messages.js" */
 import { classes, html } from "../common/html.js";
 import { latest } from "../phone/latest.js";
-import { ask } from "../phone/store.js";
+import { seatTile } from "../phone/play_tab.js";
 import { icon } from "../widgets/icons.js";
-import { extraTags, trackTags } from "../widgets/pools.js";
-import { ownTraitTags, statusTags } from "../widgets/scene.js";
 import { aimAt, aimedSeat } from "./call_bar.js";
 import { offered } from "./offers.js";
 
@@ -36,15 +34,9 @@ function aimButton(seat) {
 
 /** @param {Seat} seat */
 function playButton(seat) {
-  const { game, table: { state } } = latest();
+  const { game } = latest();
   // A tile has room for the tracks that the sheet limits, and for those that have moved.
   const matters = (/** @type {[string, number]} */ [key, level]) => seat.maxima?.[key] || level !== game.tracks[key]?.start || !game.pools;
   const tracks = Object.fromEntries(Object.entries(seat.tracks).filter(matters));
-  return html`
-    <button class="seat" data-meaning=${seat.seat} onClick=${() => ask("act", { login: `seat${seat.seat}` })}>
-      <span class="unseen">Play for </span>
-      <span>${seat.name}</span>
-      ${game.pools && !state.shared && html`<b>${seat.momentum}</b>`}
-      <span class="row wrap">${extraTags(seat)}${trackTags({ ...seat, tracks }, game)}${ownTraitTags(seat, state)}${statusTags({ ...seat, call: undefined })}</span>
-    </button>`;
+  return seatTile({ ...seat, tracks, call: undefined });
 }

@@ -1,12 +1,15 @@
 // A game's rules: changing them, taking a correction, and giving the figures that no source confirms.
 
+import { refusal } from "../common/api.js";
 import { html } from "../common/html.js";
 import { stored } from "../common/stored.js";
 import { openForm } from "../phone/form_dialog.js";
-import { callApi, refusal, session, toast, update } from "../phone/store.js";
+import { callApi, session, toast, update } from "../phone/store.js";
 import { button } from "../widgets/controls.js";
+import { fileField } from "../widgets/file_field.js";
+import { differenceList } from "../widgets/notices.js";
+import { packed } from "./toml_file.js";
 
-const LONGEST_FILE = 256 * 1024;
 const MOST = 99;
 
 const onlyTheHouse = (figures) => figures.every(([, , , houses]) => houses.length > 0);
@@ -63,19 +66,17 @@ function askFigures(game, figures) {
 
 export function chooseRules({ id, name, ruleset }) {
   const { rulesets, corrected } = session.latest.desk;
-  const onChange = async ({ target }) => {
-    const [file] = target.files;
-    if (!file) return;
-    if (file.size > LONGEST_FILE) return void show(name, [], `${file.name} is larger than 256 KB.`);
-    const content = btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
-    review(id, name, { file: { name: file.name, content } });
+  const take = async (chosen) => {
+    const { result: file, error } = await packed(chosen);
+    if (error) show(name, [], error.message);
+    else review(id, name, { file });
   };
   openForm({
     label: `Rules of ${name}`,
     verb: "See what will differ",
     body: html`
       ${corrected[id] && html`<div class="actions">${button("See the corrected rules", () => review(id, name, {}))}</div>`}
-      <label class="field wide"><span>A house rule's file</span><input type="file" accept=".toml" onChange=${onChange} /></label>`,
+      ${fileField("A house rule's file", take, ".toml")}`,
     fields: [{ key: "ruleset", label: "Or a ruleset", kind: "pick", value: ruleset in rulesets ? ruleset : Object.keys(rulesets)[0], options: Object.entries(rulesets) }],
     submit: ({ ruleset }) => review(id, name, { ruleset }),
   });
@@ -96,7 +97,7 @@ async function review(game, name, wanted) {
 }
 
 function show(name, lines, hint, submit) {
-  const body = lines.length > 0 && html`<ul class="differences">${lines.map((line) => html`<li>${line}</li>`)}</ul>`;
+  const body = lines.length > 0 && differenceList(lines);
   openForm({ label: `New rules for ${name}`, verb: "Change the rules", hint, body, submit });
 }
 

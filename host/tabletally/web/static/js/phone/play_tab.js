@@ -94,20 +94,23 @@ export function sceneRow(instead = {}) {
   return tags.length > 0 && html`<div class="row wrap scene" role="group" aria-label="In this scene">${tags}</div>`;
 }
 
-/** Everyone else. The GM can tap a seat to play for it. */
-function seats(own) {
+/** The GM can tap a seat to play for it. */
+export function seatTile(seat) {
   const { table: { state }, game, you } = session.latest;
   const isGm = you.login === "gm";
-  const seat = (other) => html`
-    <li key=${other.id}>
-      <${isGm ? "button" : "div"} class="seat" data-meaning=${other.seat}
-        onClick=${isGm && (() => ask("act", { login: `seat${other.seat}` }))}>
-        ${isGm && html`<span class="unseen">Play for </span>`}
-        <span>${other.name}</span>
-        ${game.pools && !state.shared && html`<b>${other.momentum}</b>`}
-        <span class="row wrap">${extraTags(other)}${trackTags(other, game)}${ownTraitTags(other, state)}${statusTags(other)}</span>
-      <//>
-    </li>`;
+  return html`
+    <${isGm ? "button" : "div"} class="seat" data-meaning=${seat.seat} onClick=${isGm && (() => ask("act", { login: `seat${seat.seat}` }))}>
+      ${isGm && html`<span class="unseen">Play for </span>`}
+      <span>${seat.name}</span>
+      ${game.pools && !state.shared && html`<b>${seat.momentum}</b>`}
+      <span class="row wrap">${extraTags(seat)}${trackTags(seat, game)}${ownTraitTags(seat, state)}${statusTags(seat)}</span>
+    <//>`;
+}
+
+/** Everyone else. */
+function seats(own) {
+  const { table: { state }, game } = session.latest;
+  const seat = (other) => html`<li key=${other.id}>${seatTile(other)}</li>`;
   const longest = Math.max(0, ...state.seats.map((each) => Math.max(each.name.length, (shownTracks(each, game).length || statusTags(each).length || ownTraitTags(each, state).length) && 12)));
   return html`
     <ul class="seats" aria-label="Players" style=${{ "--letters": longest }}>

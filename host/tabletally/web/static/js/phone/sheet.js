@@ -2,6 +2,8 @@
 
 import { html } from "../common/html.js";
 import { button } from "../widgets/controls.js";
+import { fileInput } from "../widgets/file_field.js";
+import { differenceList, refusalNote } from "../widgets/notices.js";
 import { draftOf } from "./drafts.js";
 import { openForm } from "./form_dialog.js";
 import { askAbout, inGroups } from "./menu.js";
@@ -35,15 +37,10 @@ export function typeSheet(choice, character) {
 
 export function sheetButtons(choice, character) {
   const usually = character.rated ? "Change the sheet" : "Type a sheet";
-  const onChange = async ({ target }) => {
-    const [file] = target.files;
-    if (file) await review(file, character);
-    target.value = ""; // so that the same file can be chosen again
-  };
   return html`
     <div class="actions">
       ${button(draftOf(draftName(choice, character)) ? "Finish the sheet" : usually, () => typeSheet(choice, character))}
-      <label class="button file">Import a file<input type="file" accept=".json,application/json" onChange=${onChange} /></label>
+      <label class="button file">Import a file${fileInput((file) => review(file, character), ".json,application/json")}</label>
     </div>`;
 }
 
@@ -51,13 +48,13 @@ export function sheetButtons(choice, character) {
 async function review(file, { id, name }) {
   const address = `/api/sheet?${new URLSearchParams({ file: file.name, player: `@${id}` })}`;
   const { result, error } = await callApi(address, file);
-  if (error) return openForm({ label: "Not imported", body: html`<p class="outcome refused" role="alert">${error.message}</p>` });
+  if (error) return openForm({ label: "Not imported", body: refusalNote(error.message) });
   async function submit(_, label) {
     const isGm = session.latest.you.login === "gm";
     const reply = await (isGm ? callApi(`${address}&keep`, file) : session.ask("do", { do: result.command }, label));
     if (reply.ok) toast(`${name}'s sheet is updated`);
     return reply;
   }
-  const body = html`<ul class="differences">${result.lines.map((line) => html`<li>${line}</li>`)}</ul>`;
+  const body = differenceList(result.lines);
   openForm({ label: `${name}'s sheet`, hint: `Read from ${file.name}. Nothing has changed yet.`, verb: "Keep this sheet", body, submit });
 }

@@ -5,9 +5,8 @@ import { menu } from "./menu.js";
 import { extrasRow } from "./play_tab.js";
 import { session, ui } from "./store.js";
 
-export const STORY_GROUPS = ["story", "corrections", "players"];
 // This tab takes whatever no other tab does, so that nothing the engine offers can be missed.
-const PLACED_GROUPS = ["throw", "dice", "weaving", "call", "sheet", "npcs", "traits", "progress", "crew", ...STORY_GROUPS];
+const PLACED_GROUPS = ["throw", "dice", "weaving", "call", "sheet", "npcs", "traits", "progress", "crew", "story", "corrections", "players"];
 
 export const spends = () => session.latest.choices.menu.filter(({ group }) => !PLACED_GROUPS.includes(group));
 

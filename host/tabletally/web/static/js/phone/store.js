@@ -1,5 +1,6 @@
 // What the parts of the player's and the GM's page share: the session, and the ways to act and to redraw.
 
+import { request } from "../common/api.js";
 import { openSession } from "../common/session.js";
 import { allAnswers } from "./answers.js";
 
@@ -60,15 +61,7 @@ export function ownSeat() {
 export const nameOf = (login) =>
   ({ gm: "GM", viewer: "Watching" })[login] ?? session.latest.table.state.seats.find(({ seat }) => `seat${seat}` === login)?.name ?? "";
 
-export const refusal = (message) => ({ ok: false, error: { message } });
-
 /** A route under `/api`, answered like the socket. A `body` is posted. */
-export async function callApi(address, body) {
-  try {
-    const response = await fetch(address, { headers: { Authorization: `Bearer ${session.token}` }, ...(body && { method: "POST", body }) });
-    const result = await response.json();
-    return response.ok ? { ok: true, result } : refusal(result.error);
-  } catch {
-    return refusal("The table did not answer. Try again.");
-  }
-}
+export const callApi = (address, body, read) => request(session.token, address, { body, read });
+
+export const complain = (reply) => reply.ok || toast(reply.error.message, true);

@@ -1,13 +1,14 @@
 // @ts-check
 // What every page becomes while saved play is missing. The GM chooses here how to go on.
 
+import { request } from "../common/api.js";
 import { draw, html } from "../common/html.js";
 import { connect } from "../common/socket.js";
 import { stored } from "../common/stored.js";
-import { takeFile } from "../computer/backups.js";
 import { button } from "../widgets/controls.js";
+import { fileField } from "../widgets/file_field.js";
 import { brand } from "../widgets/icons.js";
-import { notice } from "../widgets/notices.js";
+import { notice, refusalNote } from "../widgets/notices.js";
 
 /** @typedef {{ name: string, contents: string | null }} Way */
 /** @typedef {{ headline: string, cause: string, ways: Way[], outcome: string }} Loss */
@@ -22,49 +23,34 @@ const WAYS = {
 const NOT_HERE =
   "The table's saved play needs attention. The GM chooses how to go on, on the computer that runs the table or on their pod.";
 
-/** @type {{ secret?: string, loss?: Loss | null, choice?: Choice, problem?: string, isWorking?: boolean }} */
-const ui = {};
+/** @type {{ secret: string, loss?: Loss | null, choice?: Choice, problem?: string, isWorking?: boolean }} */
+const ui = { secret: "" };
 
-/** @param {typeof ui} changes */
+/** @param {Partial<typeof ui>} changes */
 function update(changes) {
   Object.assign(ui, changes);
   draw(ui.loss ? page(ui.loss) : notice(ui.loss === null ? NOT_HERE : "Looking for the table…"));
 }
 
-/**
- * @param {string} address
- * @param {RequestInit} [options]
- */
-async function call(address, options, secret = ui.secret) {
-  try {
-    const response = await fetch(address, { ...options, headers: { Authorization: `Bearer ${secret}` } });
-    return await response.json();
-  } catch {
-    return { error: "The table did not answer. Try again." };
-  }
-}
-
 async function describe() {
   for (const secret of [location.hash.slice(1, 100), stored().read()].filter(Boolean)) {
-    const loss = await call("/api/rescue", {}, secret);
-    if (loss.ways) return update({ secret, loss, choice: undefined, problem: loss.outcome, isWorking: false });
+    const { result: loss } = await request(secret, "/api/rescue");
+    if (loss?.ways) return update({ secret, loss, choice: undefined, problem: loss.outcome, isWorking: false });
   }
   update({ loss: null });
 }
 
-/** @param {Event} event */
-async function chooseFile(event) {
-  const file = takeFile(event);
-  if (!file) return;
+/** @param {File} file */
+async function review(file) {
   const address = `/api/restore?file=${encodeURIComponent(file.name)}`;
-  const { contents, error } = await call(`${address}&preview`, { method: "POST", body: file });
-  update(error ? { problem: error } : { problem: "", choice: { label: `Restore ${file.name}`, contents, address, file } });
+  const { result, error } = await request(ui.secret, `${address}&preview`, { body: file });
+  update(error ? { problem: error.message } : { problem: "", choice: { label: `Restore ${file.name}`, contents: result.contents, address, file } });
 }
 
 /** @param {Choice} choice */
 async function take({ address, file }) {
-  const { error } = await call(address, { method: "POST", body: file });
-  update({ problem: error, isWorking: !error });
+  const { error } = await request(ui.secret, address, { body: file ?? new Blob() });
+  update({ problem: error?.message, isWorking: !error });
 }
 
 /** @param {Loss} loss */
@@ -75,7 +61,7 @@ const page = ({ headline, cause, ways }) => html`
       <h2>${headline}</h2>
       <p class="note">${cause}</p>
       ${ui.isWorking ? html`<p role="status">Opening the table…</p>` : ui.choice ? secondThought(ui.choice) : offers(ways)}
-      <p class="outcome refused" role="alert">${ui.problem}</p>
+      ${refusalNote(ui.problem)}
     </main>
   </div>`;
 
@@ -93,7 +79,7 @@ function offers(ways) {
   return html`
     <p>How do you want to go on? Whichever you choose, what is there now is set aside, not deleted.</p>
     <ul class="menu">${ways.map(offer)}</ul>
-    <label class="field wide"><span>Or restore a backup's file</span><input type="file" onChange=${chooseFile} /></label>`;
+    ${fileField("Or restore a backup's file", review)}`;
 }
 
 /** @param {Choice} choice */

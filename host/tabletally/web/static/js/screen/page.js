@@ -34,7 +34,6 @@ export function watchTable(page, view) {
 /** `compact` leaves out the chips, and gives tracks in words. */
 export function pools(state, game, { columns, compact }) {
   const own = game.pools && !state.shared;
-  const rated = state.seats.some((seat) => seat.rated);
   const tracksInWords = game.pools || compact || state.seats.length > 6;
   const seat = (seat) => {
     const extra = seat.bonus + seat.overflow;
@@ -49,7 +48,7 @@ export function pools(state, game, { columns, compact }) {
   };
   const large = (tone, pool) => html`<div class="card large ${tone}">${pool(state, game, { chips: !compact })}</div>`;
   return html`
-    <div class=${classes("pools", state.shared && "shared", !game.pools && "poolless", state.seats.length > 6 && "crowded", rated && "rated")}
+    <div class=${classes("pools", state.shared && "shared", !game.pools && "poolless", state.seats.length > 6 && "crowded")}
       style=${{ "--columns": columns || 1, "--rows": Math.ceil(state.seats.length / columns) || 1 }}>
       ${state.shared && large("momentum", sharedPool)}
       <ul class="seats" aria-label=${game.pools ? game.momentum : "Players"}>${state.seats.map(seat)}</ul>

@@ -29,7 +29,7 @@ export const face = (die, state, properties = {}) => html`
     ${die.value != null && html`<small class="source">${die.source}</small>`}
   <//>`;
 
-export const lacksDice = (armed) => armed.faces.some(({ value }) => value == null);
+const lacksDice = (armed) => armed.faces.some(({ value }) => value == null);
 
 /** Whether the next dice belong to this throw. Where nothing reads dice there is no queue. */
 export const isAwaited = (armed, { state, readsDice }) => lacksDice(armed) && (!readsDice || armed.player === state.throw?.player);
