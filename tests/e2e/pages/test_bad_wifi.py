@@ -136,3 +136,13 @@ def test_a_page_that_lost_one_of_its_files_loads_again(browser, links, page, fil
     with tab.expect_response(f"**/{file}"):
         tab.clock.fast_forward(SILENCE_MS)
     expect(tab.get_by_text("Threat").first).to_be_visible()
+
+
+def test_a_tap_that_was_lost_is_not_sent_again_into_another_game(phone, served, wifi):
+    gm = phone("gm")
+    wifi.to_table = wifi.to_phone = False
+    button(gm, "Gain").click()
+    served.call(lambda table: table.games.new("Next", "morlencir", ("Cy",)))
+    stay_away(gm, wifi, SILENCE_MS)
+    expect(gm.locator(".cut-off")).to_contain_text("“Gain” did not count")
+    assert served.view.threat == 0

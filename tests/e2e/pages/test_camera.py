@@ -6,6 +6,8 @@ from urllib.request import ProxyHandler, Request, build_opener
 import pytest
 from playwright.sync_api import expect
 
+from tabletally.app import camera
+from tabletally.config.camera import NamedCamera
 from tests.support.browser import TV, button, open_tab
 
 
@@ -52,3 +54,16 @@ def test_a_guess_is_one_tap_on_a_phone(browser, served):
     expect(button(ana, "Bank the throw")).to_be_hidden()
     button(ana, "Yes, die 2 shows 9").click()
     expect(button(ana, "Bank the throw")).to_be_enabled()
+
+
+def test_a_camera_that_cannot_be_chosen_says_why(browser, served, monkeypatch):
+    connected = [NamedCamera("usb-1", "Webcam")]
+    monkeypatch.setattr(camera, "_connected", lambda _in_use: list(connected))
+    gm = served.phone(browser, "gm", guarded=True)  # with its clock stopped, the list is not refreshed
+    button(gm, "Table").press("Enter")
+    gm.get_by_role("switch", name="Choose a camera").press("Space")
+    expect(button(gm, "Webcam")).to_be_visible()
+    connected.clear()
+    button(gm, "Webcam").press("Enter")
+    expect(gm.get_by_text("That camera is no longer connected.")).to_be_visible()
+    assert "400" in browser.errors.pop()

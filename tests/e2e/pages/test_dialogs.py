@@ -45,3 +45,14 @@ def test_a_dialog_with_nothing_to_type_opens_on_its_heading(browser, served):
     open_tab(ana, "Device")
     button(ana, "Leave the seat").click()
     expect(ana.get_by_role("heading", name="Leave the seat")).to_be_focused()
+
+
+def test_a_form_says_what_it_will_do_and_closes_when_another_game_is_played(browser, served):
+    gm = served.phone(browser, "gm")
+    open_tab(gm, "Fight")
+    button(gm, "Add a progress track").click()
+    gm.keyboard.type("Reactor")
+    expect(gm.get_by_label("Marks")).to_have_value("")
+    expect(gm.locator("dialog .outcome")).to_contain_text("Reactor: 0 of 10")
+    served.call(lambda table: table.games.new("Next", "sta", ("Cy",)))
+    expect(gm.get_by_role("dialog")).to_be_hidden()

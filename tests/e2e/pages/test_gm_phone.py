@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import TV, assert_accessible, button, open_tab
+from tests.support.browser import LAPTOP, TV, assert_accessible, button, open_tab, shown_pool
 from tests.support.waiting import wait_until
 
 CREW = ["Ana", "Ben", "Chloé", "Dev", "Emeka", "Femi", "Gus", "Hana", "Ines", "Jo", "Kofi", "Lena"]
@@ -107,3 +107,18 @@ def test_a_progress_track_and_a_trait_are_changed_from_their_cards(browser, serv
         button(gm, label).click()
     gm.locator("dialog .main").click()
     expect(button(gm, "Bench")).to_be_visible()
+
+
+def test_a_laptop_shows_an_npcs_roll_and_hit_once_and_keeps_the_pools_in_view(browser, serve):
+    served = serve("sta")
+    served.play("npc add Kor", "as Kor sheet target=11", "conflict start")
+    gm = served.phone(browser, "gm", LAPTOP)
+    open_tab(gm, "Fight")
+    button(gm, "Roll").click()
+    expect(button(gm, "Ready to throw")).to_have_count(1)
+    expect(shown_pool(gm, "Threat")).to_be_in_viewport(ratio=0.99)
+    served.play("as Kor damage 2,5")
+    expect(button(gm.locator(".fight-tab"), "Hit Ana")).to_be_visible()
+    expect(button(gm, "Hit Ana")).to_have_count(1)
+    button(gm, "Bench").click()
+    expect(button(gm.locator(".play-tab"), "Hit Ana")).to_be_visible()

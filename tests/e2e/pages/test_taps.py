@@ -145,3 +145,20 @@ def test_the_keyboard_is_never_held_up(browser, served):
     for _ in range(2):
         button(gm, "Gain").press("Enter")
     expect(shown_pool(gm, "Threat")).to_have_text("2")
+
+
+def test_fast_taps_on_a_trait_all_count_and_never_remove_it(finger, served):
+    served.play("trait Smoke")
+    gm = finger("gm")
+    gm.open_tab("Fight")
+    potency = gm.page.locator(".trait-list .level")
+    gm.tap(button(gm.page, "Strengthen Smoke"))
+    expect(potency).to_have_text("2")
+    gm.again()
+    expect(potency).to_have_text("3")
+    before_any_reply = "(key, count) => { while (count--) key.click() }"
+    button(gm.page, "Strengthen Smoke").evaluate(before_any_reply, 2)
+    expect(potency).to_have_text("5")
+    button(gm.page, "Weaken Smoke").evaluate(before_any_reply, 6)
+    gm.finish()
+    assert [(trait.name, trait.potency) for trait in served.view.traits] == [("Smoke", 1)]

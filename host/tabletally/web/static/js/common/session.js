@@ -39,7 +39,7 @@ export function openSession(page, changed) {
       for (const each of news) {
         if (each.type === "choices") noteActing(each);
         // Keys stay off until the numbers are fresh.
-        if (each.type === "table") session.online = greeted;
+        if (each.type === "table" && greeted && !session.online) goOnline(each);
         changed(each);
       }
     },
@@ -65,7 +65,15 @@ export function openSession(page, changed) {
     for (const [id, asked] of waiting) {
       asked.wasCutOff = true;
       if (!same) settle(id, UNKNOWN);
-      else transmit(id, Date.now() - asked.askedAt < RETRY_MS ? asked.question : { type: "outcome", id });
+    }
+  }
+
+  /** A command that was meant for another game than this is only asked after. */
+  function goOnline({ game }) {
+    session.online = true;
+    for (const [id, asked] of waiting) {
+      const stillStands = asked.game === game && Date.now() - asked.askedAt < RETRY_MS;
+      transmit(id, stillStands ? asked.question : { type: "outcome", id });
     }
   }
 
@@ -86,7 +94,7 @@ export function openSession(page, changed) {
     const id = newId();
     return new Promise((resolve) => {
       const question = { ...fields, type, id };
-      waiting.set(id, { question, label, resolve, askedAt: Date.now() });
+      waiting.set(id, { question, label, resolve, askedAt: Date.now(), game: session.latest.table.game });
       transmit(id, question);
       if (label) showSending();
     });

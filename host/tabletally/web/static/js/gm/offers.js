@@ -26,7 +26,7 @@ export const offered = (action) =>
  * The engine suggests a name for a pod, which has no letters. Here it would only have to be deleted.
  * @param {Field} field
  */
-const asked = (field) => ({ ...field, optional: false, value: field.kind === "text" ? "" : field.value });
+const asked = (field) => ({ ...field, unfolded: true, value: field.kind === "text" ? "" : field.value });
 
 /**
  * A row with a button for each that is on offer. A form among them shows all its fields.

@@ -11,6 +11,7 @@ import { isSending, session, ui, update } from "./store.js";
  * `submit(answers, label)` and the optional `preview(answers)` resolve to replies. `body` is shown above the
  * fields, and a form with no `submit` only shows that. What is typed into one that names a `draft` is kept until
  * it has been sent. `picker(answer)` draws the fields that are listed in `picked`, in a way of its own.
+ * One that names a `game` closes when another is played.
  */
 export function openForm(form) {
   delete ui.folds.form;

@@ -14,7 +14,7 @@ const grid = (fields, answers, answer) =>
 export function fieldList(name, fields, given, answer) {
   const answers = allAnswers(fields, given);
   // A focus is decided afresh for each roll.
-  const usual = fields.filter((field) => !field.optional || (field.key === "focus" && field.options?.length > 1));
+  const usual = fields.filter((field) => !field.optional || field.unfolded || (field.key === "focus" && field.options?.length > 1));
   const rare = fields.filter((field) => !usual.includes(field));
   if (!usual.length || !rare.length) return grid(fields, answers, answer);
   return [grid(usual, answers, answer), moreOptions(name, rare, answers, answer)];

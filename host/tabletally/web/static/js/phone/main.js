@@ -103,6 +103,8 @@ function redraw(message = {}) {
     if (who !== shownFor) Object.assign(ui, { tab: "play", order: [], form: null });
     // The table changes an MQTT password that was shown for another seat.
     if (ui.form?.login && ui.form.login !== you.login) ui.form = null;
+    // Another game gives the same ids to other characters.
+    if (ui.form?.game && ui.form.game !== table.game) ui.form = null;
     shownFor = who;
     if (message.type === "choices" || message.type === "table") previewForm();
     draw(stoppedPage() || [!session.online && offline(session.sending), firstGamePage() || page()]);

@@ -19,7 +19,7 @@ export const usesSheets = () => session.latest.table.state.seats.some(({ rated }
 export async function choose(choice) {
   if (isSending(choice.label)) return;
   // A table that keeps sheets also names its Traits, and says whom a spend is aimed at.
-  const isAsked = ({ key, optional }) => !optional || (["name", "seat"].includes(key) && usesSheets());
+  const isAsked = ({ key, optional, unfolded }) => !optional || unfolded || (["name", "seat"].includes(key) && usesSheets());
   if (choice.confirm || choice.fields?.some(isAsked)) return askAbout(choice);
   const reply = await play(choice);
   if (reply.ok) toast(reply.summary);
@@ -36,7 +36,7 @@ export function askAbout(offered, answers) {
     return reply;
   };
   const preview = !choice.quiet && ((given) => session.ask("preview", question(choice, given)));
-  openForm({ ...choice, ...OWN_FORMS[choice.action]?.(choice), answers, preview, submit });
+  openForm({ ...choice, ...OWN_FORMS[choice.action]?.(choice), game: session.latest.table.game, answers, preview, submit });
 }
 
 function damageReroll(choice) {

@@ -47,6 +47,7 @@ export function sheetButtons(choice, character) {
 /** Nothing is kept until its owner has seen what was read. */
 async function review(file, { id, name }) {
   const address = `/api/sheet?${new URLSearchParams({ file: file.name, player: `@${id}` })}`;
+  const { game } = session.latest.table;
   const { result, error } = await callApi(address, file);
   if (error) return openForm({ label: "Not imported", body: refusalNote(error.message) });
   async function submit(_, label) {
@@ -56,5 +57,5 @@ async function review(file, { id, name }) {
     return reply;
   }
   const body = differenceList(result.lines);
-  openForm({ label: `${name}'s sheet`, hint: `Read from ${file.name}. Nothing has changed yet.`, verb: "Keep this sheet", body, submit });
+  openForm({ label: `${name}'s sheet`, hint: `Read from ${file.name}. Nothing has changed yet.`, verb: "Keep this sheet", game, body, submit });
 }

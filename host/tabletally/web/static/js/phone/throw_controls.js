@@ -8,12 +8,13 @@ import { face, isAwaited, throwStatus, unscoredNote } from "../widgets/dice.js";
 import { facePad } from "./face_pad.js";
 import { latest } from "./latest.js";
 import { choose } from "./menu.js";
+import { untilShown } from "./shown.js";
 import { isSending, play, update } from "./store.js";
 
 const BUTTONS = ["confirm", "bank", "assist", "ship-assist", "dismiss", "discard"];
 
-/** For each die whose face is on its way, the `seq` from which the page will show it. @type {Map<string, number>} */
-const onTheirWay = new Map();
+/** The dice whose faces have been tapped, and are not shown yet. @type {Set<string>} */
+const onTheirWay = new Set();
 
 /** The dice that have been tapped, to be corrected or rerolled. */
 let marked = { name: "", places: /** @type {number[]} */ ([]) };
@@ -45,16 +46,16 @@ export function isOwnTurn({ throw: thrown, own_dice: own = [], actions }) {
  * @param {number} value
  */
 async function enter(roll, thrown, value) {
-  const { seq, throws } = latest().table.state;
+  const { throws } = latest().table.state;
   const faces = throws.find(({ player }) => player === thrown.player)?.faces ?? [];
   const keyOf = (/** @type {number} */ place) => `${nameOf(thrown)} ${place}`;
-  const isFree = (/** @type {number} */ place) => faces[place - 1]?.value === null && (onTheirWay.get(keyOf(place)) ?? 0) <= seq;
+  const isFree = (/** @type {number} */ place) => faces[place - 1]?.value === null && !onTheirWay.has(keyOf(place));
   const [place = roll.own_dice?.find(isFree), ...others] = markedIn(thrown);
   if (place === undefined) return;
-  onTheirWay.set(keyOf(place), Infinity);
+  onTheirWay.add(keyOf(place));
   mark(thrown, others);
-  const reply = await play(roll.actions.face, { die: String(place), face: value });
-  onTheirWay.set(keyOf(place), reply.ok ? reply.state.seq : 0);
+  await untilShown(play(roll.actions.face, { die: String(place), face: value }));
+  onTheirWay.delete(keyOf(place));
 }
 
 /**

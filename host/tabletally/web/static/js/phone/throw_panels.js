@@ -16,7 +16,7 @@ export function showThrows() {
   reveal(document.querySelector(".throw"));
 }
 
-export const showRoll = (player) => reveal(document.querySelector(`.roll-card[data-player="${player}"]`));
+export const showRoll = (player) => document.querySelectorAll(`.roll-card[data-player="${player}"]`).forEach(reveal);
 
 /**
  * Those in which this page has a part come first, and scroll into view as they begin. With `anyones`, so does any other.
