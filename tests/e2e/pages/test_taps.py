@@ -23,7 +23,7 @@ def test_fast_gains_and_spends_all_count_and_undo_twice_undoes_once(finger, serv
     ana.again()
     expect(pool).to_have_text("4")
     undo = ana.page.locator(".key.undo")
-    expect(undo).to_contain_text("spends 1 Momentum")
+    expect(undo.locator("small")).to_have_text("Ana spends 1 Momentum")
     ana.tap(undo)
     expect(pool).to_have_text("5")
     ana.again()

@@ -3,7 +3,7 @@
 import { fit, html } from "../common/html.js";
 import { icon } from "../widgets/icons.js";
 import { askAbout, choose } from "./menu.js";
-import { ownSeat, play, session, ui, update } from "./store.js";
+import { play, session, ui, update } from "./store.js";
 
 const keysInUse = ({ keys } = session.latest.choices) => keys[ui.track % keys.length];
 
@@ -25,16 +25,10 @@ function key(name) {
       data-meaning="${choices.game} ${choices.player} ${undo?.seq}" data-repeats=${undo ? null : ""}
       onClick=${() => (undo ? takeBack(undo) : press({ ...choice, label }))}>
       ${icon(name)}
-      ${undo ? html`<span>${label}<small>${withoutOwnName(undo.summary)}</small></span>` : fit("", track ?? label)}
+      ${undo ? html`<span>${label}<small>${undo.summary}</small></span>` : fit("", track ?? label)}
       ${(track || !label) && html`<span class="unseen">${choice.label || "Unused"}</span>`}
       ${sending > 1 && html`<span class="waiting" aria-hidden="true">${sending}</span>`}
     </button>`;
-}
-
-function withoutOwnName(summary) {
-  const name = ownSeat()?.name ?? "GM";
-  const start = [`${name} `, `${name}: `].find((each) => summary.startsWith(each)) ?? "";
-  return summary.slice(start.length);
 }
 
 function press(choice) {
