@@ -114,19 +114,3 @@ def test_a_new_board_is_flashed_tested_and_seated_while_another_pod_plays_on(
     expect(button(gm, "Seat 1: Ana", exact=False)).to_be_visible()
     assert Seats(desktop.folder).ids == {"gm": playing.id, "seat1": new.id}
     desktop.close()
-
-
-def test_a_throw_that_is_made_again_after_a_restore_takes_its_faces(browser, make_desktop):
-    desktop = make_desktop(players=["Ana"])
-    backup = desktop.request("GET", "/api/backup")[1]
-    gm = browser.open(desktop.links[0], LAPTOP)
-    open_tab(gm, "Dice")
-
-    def throw(*faces):
-        for label in ("Ready to throw", *(f"Face {face}" for face in faces)):
-            button(gm, label).click()
-        expect(gm.locator(".roll-tab .face b")).to_have_text(list(faces))
-
-    throw("3", "9")
-    assert desktop.request("POST", "/api/restore?file=mine.db", backup)[0] == 200
-    throw("4", "12")

@@ -11,7 +11,7 @@ const checks = new Set();
 onChange(() => checks.forEach((check) => check()));
 
 /**
- * Resolves once the page shows what the command did. After a drop it may never, since a restore takes `seq` back.
+ * Resolves once the page shows what the command did, or has lost the table or gone on to another game.
  * @param {Promise<Reply>} sent
  */
 export async function untilShown(sent) {
