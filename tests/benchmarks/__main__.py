@@ -4,7 +4,7 @@ import random
 
 import click
 
-from tests.benchmarks import camera, displays, full_table, presses, resources, scale, starting, usb
+from tests.benchmarks import camera, displays, download, full_table, presses, resources, scale, starting, usb
 
 MEASURES = {
     "press": presses.latency,
@@ -16,6 +16,7 @@ MEASURES = {
     "bus": displays.spend_on_seven_screens,
     "usb": usb.spend_on_seven_screens,
     "launch": starting.launch,
+    "download": download.double_click,
     "resume": starting.resume,
     "migration": starting.migration,
     "idle": resources.idle,

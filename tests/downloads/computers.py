@@ -37,12 +37,12 @@ class Computer:
     def is_windows(self):
         return self.system == "windows"
 
-    def double_click(self):
+    def double_click(self, command=None):
         """The process, and the link that it opens in the browser."""
         before = len(self._links.read_text().split())
         with self._log.open("ab") as log:
             process = subprocess.Popen(
-                self.command(), stdin=subprocess.DEVNULL, stdout=log, stderr=log, **self._settings
+                command or self.command(), stdin=subprocess.DEVNULL, stdout=log, stderr=log, **self._settings
             )
         self._started.append(process)
 
