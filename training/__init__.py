@@ -1,1 +1,1 @@
-"""Trains and measures the two networks that read dice. docs/building/camera.md says how to run it."""
+"""Trains and measures the networks that read dice. docs/reference/camera-reader.md says how to run it."""

@@ -72,12 +72,12 @@ class Floor:
 
 
 FLOORS = {
-    "close-ups": Floor(0.84, found=0.995, wrong=0.008),  # about one in 200 is wrongly labelled
+    "close-ups": Floor(0.91, found=0.998, wrong=0.008),  # about one in 200 is wrongly labelled
     "trays": Floor(0.9),
-    "unseen close-ups": Floor(0.82, found=0.995, wrong=0.004),
-    "unseen trays": Floor(0.8),
-    "everyday, one tilted webcam": Floor(0.8),
-    "everyday, the rest": Floor(0.35, needless=3),
+    "unseen close-ups": Floor(0.94, found=0.998, wrong=0.002),
+    "unseen trays": Floor(0.9),
+    "everyday, one tilted webcam": Floor(0.9),
+    "everyday, the rest": Floor(0.5, needless=1),
 }
 
 

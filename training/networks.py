@@ -1,4 +1,4 @@
-"""The two networks, what each is marked on, and the optimiser's step."""
+"""The three networks, what each is marked on, and the optimiser's step."""
 
 from __future__ import annotations
 
@@ -6,10 +6,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from training.convolution import Convolution
+from training.face_examples import ANY_CLASS
+from training.outline_examples import NO_DIE
+
 
 def layer(before: int, after: int, stride: int = 1, size: int = 3) -> nn.Module:
-    convolution = nn.Conv2d(before, after, size, stride, size // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(after), nn.ReLU(inplace=True))
+    return nn.Sequential(
+        Convolution(before, after, size, stride), nn.BatchNorm2d(after), nn.ReLU(inplace=True)
+    )
 
 
 class Residual(nn.Module):
@@ -44,7 +49,9 @@ def face_network() -> nn.Module:
 
 def face_loss(answers: Tensor, truth: Tensor) -> Tensor:
     is_d20, chances = truth[:, 2], answers[:, :21].log_softmax(1)
-    wrong = torch.ones_like(chances, dtype=torch.bool).scatter(1, truth[:, :2].long(), False)
+    right = truth[:, :2].long()
+    wrong = torch.ones_like(chances, dtype=torch.bool).scatter(1, right.clamp(min=0), False)
+    wrong[right[:, 0] == ANY_CLASS] = False
     missed = functional.smooth_l1_loss(answers[:, 22:], truth[:, 3:] * 10, reduction="none", beta=0.3)
     return (
         -chances.masked_fill(wrong, -1e4).logsumexp(1).mean()
@@ -52,6 +59,21 @@ def face_loss(answers: Tensor, truth: Tensor) -> Tensor:
         + 0.5 * functional.binary_cross_entropy_with_logits(answers[:, 21], is_d20)
         + 0.3 * (missed.mean(1) * is_d20).mean()
     )
+
+
+def outline_network() -> nn.Module:
+    """Scores for a d20, another die and no die, the way to the die's middle, and its size."""
+    return nn.Sequential(
+        *(layer(3, 16, 2), layer(16, 32, 2), Residual(32), layer(32, 56, 2), Residual(56), layer(56, 80, 2)),
+        *(nn.Flatten(), nn.Linear(80 * 9, 96, bias=False), nn.BatchNorm1d(96), nn.ReLU(), nn.Linear(96, 6)),
+    )
+
+
+def outline_loss(answers: Tensor, truth: Tensor) -> Tensor:
+    kind = truth[:, 0].long()
+    missed = functional.smooth_l1_loss(answers[:, 3:], truth[:, 1:] * 10, reduction="none", beta=0.2)
+    mistaken = functional.cross_entropy(answers[:, :3], kind, label_smoothing=0.002)
+    return mistaken + 0.6 * (missed.mean(1) * (kind != NO_DIE)).mean()
 
 
 def finder_network() -> nn.Module:
@@ -77,7 +99,7 @@ def orthogonal_step(weights: Tensor, momentum: Tensor, rate: float) -> None:
     assert weights.grad is not None
     momentum.lerp_(weights.grad, 0.1)
     step = weights.grad.lerp(momentum, 0.9).flatten(1)
-    step /= step.norm() + 1e-9
+    step = (step / (step.norm() + 1e-9)).bfloat16()
     for _ in range(4):
         square = step @ step.T
         step = 3.4445 * step + (-4.775 * square + 2.0315 * square @ square) @ step

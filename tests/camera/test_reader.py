@@ -8,8 +8,8 @@ import pytest
 
 from tabletally.backends.camera import view
 from tabletally.backends.camera.lessons import FILE_NAME, Lessons
-from tabletally.sim.camera import DrawnTray, Placed, Scene
-from tabletally.sim.camera_dice import make_die
+from tabletally.sim.camera import RADIUS, DrawnTray, Placed, Scene
+from tabletally.sim.camera_dice import lay, make_die
 from tabletally.sim.camera_faces import digits_of
 
 
@@ -34,6 +34,21 @@ def test_dice_that_touch_are_told_apart(tray, read):
     assert [die.face for die in read(*dice)] == list(range(10, 17))
 
 
+@pytest.mark.parametrize("away", [(0.8, 0), (0, 0.8), (-0.5, -0.6), (-0.6, 0.3)])
+def test_a_long_dark_shadow_does_not_make_a_die_look_cocked(tray, reader, away):
+    picture, dice = np.full((480, 640, 3), 0.5, np.float32), tray.place([2, 11, 14, 20])
+    for die in dice:
+        x, y = die.x + away[0] * RADIUS, die.y + away[1] * RADIUS
+        lay(picture, die.drawn * (0, 0, 0, 1) + (0.12, 0.12, 0.12, 0), x, y, RADIUS, np.zeros(3))
+    for die in dice:
+        lay(picture, die.drawn, die.x, die.y, RADIUS, np.zeros(3))
+    readings = reader.read_tray(cv2.convertScaleAbs(picture, alpha=255))
+    assert [(one.face, one.sure) for one in readings] == [(die.face, True) for die in dice]
+    assert all(
+        np.hypot(one.spot.x - die.x, one.spot.y - die.y) < 2 for one, die in zip(readings, dice, strict=True)
+    )
+
+
 def test_a_die_that_stands_on_an_edge_is_a_question(tray, read):
     trays = [tray.place(range(first, first + 5)) for first in range(1, 21, 5)]
     readings = [die for dice in trays for die in read(*(replace(d, turn=0, lean=(0, -0.36)) for d in dice))]
@@ -47,6 +62,16 @@ def test_six_sided_dice_of_many_makes_are_no_d20s(reader):
         placed = tray.place(tray.rng.integers(1, 7, 5).tolist())
         dice = tuple(replace(one, die=make_die(tray.rng, digits, 6)) for one in placed)
         assert not any(die.face for die in reader.read_tray(tray.draw(Scene(dice))))
+
+
+@pytest.mark.parametrize("sides", [10, 12])
+def test_the_dice_that_look_most_like_a_d20_are_never_sure(reader, sides):
+    tray, digits = DrawnTray(seed=sides), digits_of()
+    for _ in range(4):
+        placed = tray.place(tray.rng.integers(1, sides + 1, 5).tolist())
+        dice = tuple(replace(one, die=make_die(tray.rng, digits, sides)) for one in placed)
+        readings = reader.read_tray(tray.draw(Scene(dice)))
+        assert len(readings) == 5 and not any(die.sure for die in readings)
 
 
 def test_a_bold_5_is_never_a_sure_6(tray, read):

@@ -1,4 +1,4 @@
-"""Cuts and levels pictures for the two networks, in the same way for training and for reading."""
+"""Cuts and levels pictures for the networks, in the same way for training and for reading."""
 
 from __future__ import annotations
 
@@ -11,6 +11,10 @@ from numpy.typing import NDArray
 Picture = NDArray[Any]  # as OpenCV keeps one: rows, columns, and then blue, green and red
 
 FINDER_STEP = 8  # the finder answers once for each square of this many pixels
+OUTLINE_SIZE, OUTLINE_RADIUS = (
+    48,
+    18,
+)  # in pixels: the square that the outline network sees, and the die in it
 
 # Where each of the face network's pixels comes from, in radii of the die. They are densest in the middle, so
 # that the numeral is large, and the neighbouring faces still show which way up it is.
@@ -35,6 +39,13 @@ def level_faces(faces: Picture) -> Picture:
     middle = faces[..., 8:-8, 8:-8]
     ink = np.where((middle * middle * middle).sum((2, 3), keepdims=True) < 0, -1, 1).astype(np.float32)
     return np.asarray(np.clip(faces * ink / (middle.std((2, 3), keepdims=True) + 2), -4, 4))
+
+
+def level_outlines(squares: Picture) -> Picture:
+    """Gives each die about the same contrast, whatever the light."""
+    squares = level_trays(squares)
+    squares -= squares[..., 8:-8, 8:-8].mean((1, 2, 3), keepdims=True)
+    return np.asarray(squares / (squares[..., 8:-8, 8:-8].std((1, 2, 3), keepdims=True) + 0.1))
 
 
 def level_trays(trays: Picture) -> Picture:
