@@ -5,6 +5,8 @@ import select
 import selectors
 import sys
 
+_TIMER_SLACK = 0.00005  # Linux adds this to every wait
+
 
 def new_loop() -> asyncio.AbstractEventLoop:
     # Windows's usual loop cannot watch the MQTT client's socket, so every system gets this kind.
@@ -16,6 +18,6 @@ class _ExactSelector(selectors.DefaultSelector):
 
     def select(self, timeout: float | None = None) -> list[tuple[selectors.SelectorKey, int]]:
         if timeout and timeout < 0.01:
-            select.select([self], [], [], timeout)
+            select.select([self], [], [], max(0, timeout - _TIMER_SLACK))
             timeout = 0
         return super().select(timeout)
