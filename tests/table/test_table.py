@@ -69,20 +69,32 @@ def test_a_preview_saves_nothing(table):
     assert (momentum(table), table.events()) == ([0, 0], [])
 
 
-def test_a_preview_is_not_reused_after_a_command_or_a_change_of_game(table):
-    table.preview("seat1", "gain")
+def test_an_expected_command_counts_only_when_it_comes_and_as_the_device_that_gave_it(table):
+    seq = table.view.seq
+    for text in ("spend", "odds target=9 difficulty=1", "gain"):
+        table.expect("seat1", text, device="pod")
+    assert (table.view.seq, momentum(table)) == (seq, [0, 0])
+    for device in ("page", "pod", "pod"):
+        table.expect("seat1", "gain", device="pod")
+        table.submit("seat1", "gain", device=device)
+    assert [event.device for event in table.events(3)] == ["page", "pod", "pod"]
+    assert momentum(table) == [3, 0]
+
+
+def test_an_expected_command_is_not_reused_after_a_command_or_a_change_of_game(table):
+    table.expect("seat1", "gain", device="test")
     play(table, "seat2 gain 2", "seat1 gain")
     assert momentum(table) == [1, 2]
-    table.preview("seat1", "gain")
+    table.expect("seat1", "gain", device="test")
     table.games.new("Friday", "morlencir", ["Cy"])
     assert play(table, "seat1 gain").summary == "Cy gains 1 Momentum"
     assert momentum(table) == [1]
 
 
-def test_a_guess_is_not_taken_for_a_preview_of_a_typed_face(table):
+def test_a_guess_is_not_taken_for_an_expected_typed_face(table):
     play(table, "seat1 arm target=12 difficulty=1")
     table.land([3, 4])
-    assert table.preview("@1", "face 1 5").ok
+    table.expect("@1", "face 1 5", device="camera")
     table.question_die(1, 1, 5, device="camera")
     assert table.view.throw.faces[0].source == "guessed"
 

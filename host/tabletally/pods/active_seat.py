@@ -42,6 +42,9 @@ class ActiveSeat:
     def submit(self, text: str) -> Reply:
         return self.table.submit(*self._as_given(text), device="pod")
 
+    def expect(self, text: str) -> None:
+        self.table.expect(*self._as_given(text), device="pod")
+
     def preview(self, text: str) -> Reply:
         return self.table.preview(*self._as_given(text))
 

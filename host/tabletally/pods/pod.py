@@ -77,7 +77,7 @@ class Pod:
     def expect(self, key: Key) -> None:
         """The filter is waiting to see if this is a press. Work it out now, so only saving it is left."""
         if self.counts_at_once(key):
-            self.active.preview(self.active.keys[key].command)
+            self.active.expect(self.active.keys[key].command)
 
     def take_back(self, key: Key) -> bool:
         return self._actions.take_back(key)

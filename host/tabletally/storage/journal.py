@@ -179,9 +179,10 @@ class Journal(JournalReader):
         """The seq at which a game is opened or taken up again."""
         return self.last_seq() + 1 if self.current() else max(self._mark.value, self.last_seq())
 
-    def append(self, game: int, row: Row, state: State, receipt: Receipt | None) -> None:
-        seq, connection, due = row.entry.seq, self.connection, self._unsnapped >= SNAPSHOT_EVERY
-        values = (seq, game, records.encode_row(game, row))
+    def append(self, game: int, record: bytes, state: State, receipt: Receipt | None) -> None:
+        """`record` is the encoded row that led to `state`."""
+        seq, connection, due = state.seq, self.connection, self._unsnapped >= SNAPSHOT_EVERY
+        values = (seq, game, record)
         self._mark.cover(seq)
         with reporting_damage(self.file):
             if due or receipt:

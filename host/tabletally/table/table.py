@@ -35,6 +35,7 @@ from tabletally.engine.state import Face, Kind, Source, State, actor_at
 from tabletally.engine.views import Reply, StateView
 from tabletally.storage.command_ids import CommandId, Receipt, receipt_for, reply_again
 from tabletally.storage.journal import Game, Journal, Row
+from tabletally.storage.records import encode_row
 from tabletally.table.events import Dice, Event, Refresh, Update, event_of, gm_event_of
 from tabletally.table.games import Games
 from tabletally.table.health import Health
@@ -63,6 +64,15 @@ class _Outcome(NamedTuple):
     reply: Reply
 
 
+class _Ready(NamedTuple):
+    """An accepted command, with only its saving left to do."""
+
+    outcome: _Outcome
+    row: Row
+    record: bytes
+    event: Event
+
+
 class Table:
     game: Game
     rules: Ruleset
@@ -78,7 +88,7 @@ class Table:
         self._gm_saw: tuple[State, GmView] | None = None
         self._latest: tuple[Row, Event] | None = None
         self._watchers: list[Callable[[Update], None]] = []
-        self._previewed: dict[tuple[str, str], _Outcome] = {}  # only the latest, by login and text
+        self._expected: dict[tuple[str, str, str], _Ready] = {}  # only the latest, by login, text and device
         self.access = Access(folder, self._refresh)
         self.health = Health(self._refresh)
         self.requests = Requests(self._refresh)
@@ -109,6 +119,12 @@ class Table:
             log.exception("The table failed over a command from %s.", login)
             reply = views.refused(Refusal("fault", _FAULT, "Fault: check pools"), self.view)
         return replace(reply, id=command_id.id) if command_id else reply
+
+    def expect(self, login: str, text: str, *, device: str) -> None:
+        """Works out a command that may be submitted in a moment, so that only saving it is then left."""
+        with suppress(Refusal, UserError):
+            if not is_question((outcome := self._work_out(login, text)).entry):
+                self._expected = {(login, text, device): self._ready(outcome, text, device)}
 
     def settle(self, command_id: CommandId) -> Reply:
         """What came of a command whose reply was lost. If it never arrived, it no longer can."""
@@ -185,17 +201,13 @@ class Table:
         return last[1]
 
     def preview(self, login: str, text: str) -> Reply:
-        """If that command is then submitted, it is not worked out again.
-
-        An outcome that turns on a secret is not told beforehand, or a player could find it by trial.
-        """
+        """An outcome that turns on a secret is not told beforehand, or a player could find it by trial."""
         try:
             outcome = self._work_out(login, text)
         except Refusal as refusal:
             return views.refused(refusal, self.view)
         except UserError as error:
             return self._unsaved(error)
-        self._previewed = {(login, text): outcome}
         if outcome.entry.secret and login != GM_LOGIN and not outcome.entry.undoes:
             return Reply(True, self.view)
         return outcome.reply
@@ -272,13 +284,15 @@ class Table:
     def _move_to(self, state: State, view: StateView) -> None:
         self.state, self.view = state, view
         self._latest = None
-        self._previewed.clear()
+        self._expected.clear()
 
     # The path of one command
 
     def _play(
         self, login: str, text: str, command: Command | None, device: str, command_id: CommandId | None
     ) -> Reply:
+        if command is None and (ready := self._expected.get((login, text, device))):
+            return self._commit(ready, text, command_id)
         try:
             outcome = self._work_out(login, text, command)
         except Refusal as refusal:
@@ -288,15 +302,13 @@ class Table:
                 self._undo_requests.ask(player, self._journal.entry(player.last_step).gm_summary)
         else:
             if not is_question(outcome.entry):
-                return self._commit(outcome, text, device, command_id)
+                return self._commit(self._ready(outcome, text, device), text, command_id)
             reply = outcome.reply
         if command_id and not isinstance(reply.result, Lookup):
             self._journal.keep_receipt(receipt_for(command_id, text, reply))
         return reply
 
     def _work_out(self, login: str, text: str, command: Command | None = None) -> _Outcome:
-        if command is None and (outcome := self._previewed.get((login, text))):
-            return outcome
         command = command or parse(text)
         if login == VIEWER:  # a player may be called that, and the engine finds actors by name too
             raise Refusal("not-allowed", "A viewer can only watch.")
@@ -305,16 +317,18 @@ class Table:
         view = views.after_a_press(self.rules, self.state, self.view, state) or views.view(self.rules, state)
         return _Outcome(entry, state, views.accepted(entry, view, to_gm=login == GM_LOGIN))
 
-    def _commit(self, outcome: _Outcome, text: str, device: str, command_id: CommandId | None) -> Reply:
-        entry, state, reply = outcome
-        row = Row(time.time(), device, text.strip(), entry)
-        self._journal.append(
-            self.game.id, row, state, receipt_for(command_id, text, reply) if command_id else None
-        )
+    def _ready(self, outcome: _Outcome, text: str, device: str) -> _Ready:
+        row = Row(time.time(), device, text.strip(), outcome.entry)
+        return _Ready(outcome, row, encode_row(self.game.id, row), event_of(self.rules, row, outcome.state))
+
+    def _commit(self, ready: _Ready, text: str, command_id: CommandId | None) -> Reply:
+        (entry, state, reply), row, record, event = ready
+        receipt = receipt_for(command_id, text, reply) if command_id else None
+        self._journal.append(self.game.id, record, state, receipt)
         self._move_to(state, reply.state)
         self._remember(entry)
         self._undo_age.add(entry.seq)
-        self._latest = row, (event := event_of(self.rules, row, state))
+        self._latest = row, event
         self.pairing.follow_game(after_command=True)
         self._tell(event)
         self._undo_requests.withdraw_outdated(state)
