@@ -167,13 +167,17 @@ class Pods:
     def _read_updates(self, now: float) -> None:
         if not self._updates and self._mark_step:
             return
-        have_landed = any(isinstance(update, Dice) for update in self._updates)
+        # Taken first, here and in `_draw`, so that a fault costs one round and is not met for ever.
+        updates = self._updates.copy()
+        self._updates.clear()
+        self._stale.update(self._displays)
+        have_landed = any(isinstance(update, Dice) for update in updates)
         for pod in self._pods.values():
             if have_landed:
                 pod.say("", now)  # the dice need the row
             pod.advance(now)
         self._dice.follow(now)
-        for update in self._updates:
+        for update in updates:
             if isinstance(update, Dice):
                 self._dice.land(update, now)
             elif isinstance(update, Event):
@@ -182,8 +186,6 @@ class Pods:
                 for pod in self._pods.values():
                     if update.login == pod.active.login:
                         pod.say(update.notice, now)
-        self._updates.clear()
-        self._stale.update(self._displays)
         if not self._table.view.paused:
             self._dark, self._dark_at = False, math.inf
         elif not self._dark:
@@ -207,19 +209,17 @@ class Pods:
             self._turned = True
 
     def _draw(self, now: float) -> None:
-        for name, display in sorted(self._displays.items(), key=lambda item: item[0] not in self._pressed):
-            pressed = name in self._pressed
+        stale, pressed, turned = self._stale, self._pressed, self._turned
+        self._stale, self._pressed, self._turned = set(), set(), False
+        for name, display in sorted(self._displays.items(), key=lambda item: item[0] not in pressed):
             if self._self_test:
-                display.put(self._self_test.picture(name), pressed)
+                display.put(self._self_test.picture(name), name in pressed)
                 continue
-            if name in self._stale or self._turned:
+            if name in stale or turned:
                 screen = self._screen(name, now)
                 shown, names = legible(screen, self._table.view) if screen else (None, ())
-                display.change(shown, names, now, wake=name in self._stale)
-            display.update(now, self._mark_step, pressed)
-        self._stale.clear()
-        self._pressed.clear()
-        self._turned = False
+                display.change(shown, names, now, wake=name in stale)
+            display.update(now, self._mark_step, name in pressed)
 
     def _screen(self, name: str, now: float) -> Screen | None:
         pod, turn = self._pods.get(name), self._mark_step // MARKS_A_PAGE

@@ -19,7 +19,7 @@ class Announcement(NamedTuple):
 
 
 def of_event(rules: Ruleset, view: StateView, event: Event) -> Announcement | None:
-    """Made only from what is public."""
+    """Made only from what is public. `rules` and `view` may be later than the event, and lack its track."""
     if isinstance(result := event.result, DamageResult):
         total, effects = f"{result.total} damage", counted(result.effects, "Effect")
         row = Banner(f"{total}, {effects}" if result.effects else total)
@@ -31,8 +31,10 @@ def of_event(rules: Ruleset, view: StateView, event: Event) -> Announcement | No
         return None
     for change in event.changes:
         if change.counter == result.track:
+            if (harmed := rules.every_track.get(change.counter)) is None:
+                return None
             moves = change.after - change.before
-            harm = f"{rules.track(change.counter).name} {'+' if moves > 0 else ''}{signed(moves)}"
+            harm = f"{harmed.name} {'+' if moves > 0 else ''}{signed(moves)}"
             return Announcement(Banner(f"{harm}: {change.name}"), Sign(harm, event.summary))
     word = "Out of the fight" if result.full and result.track != "progress" else "No harm"
     return Announcement(Banner(word), Sign(word, event.summary))
