@@ -124,7 +124,9 @@ class Game:
         self.pages = [self.ana, await site.player("seat2"), *watchers]
         for page in self.pages:
             await page.ask("apps")  # the first messages have all come before its reply
-        broker = SimpleNamespace(publish=lambda topic, payload, **_: self.published.append((topic, payload)))
+        broker = SimpleNamespace(
+            publish=lambda topic, payload, **_: self.published.append((topic, payload)), give_way=lambda: None
+        )
         self.table.watch(Mirror(self.table, Topics("t", "homeassistant"), broker, commands=True).show)
         # A pod's keys only look around, so that they cannot play what would not score alike.
         self.submit = self.table.submit
