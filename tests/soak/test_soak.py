@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, closing, suppress
 from functools import partial
 from http.client import HTTPException
-from itertools import accumulate
+from itertools import accumulate, cycle
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
@@ -41,6 +41,13 @@ RULES = rulesets.load("sta")
 SEATS = [f"seat{n}" for n in range(1, 6)]
 USB_SEATS = ["seat6", "seat7"]  # nobody else acts for them, so their keys keep their meaning
 OPTIONS = ["--ruleset", "sta", "--players", "Ana,Ben,Cleo,Dev,Eli,Fay,Gus", "--camera", "drawn"]
+FIGHT = [
+    *("npc add Spy hidden target=11", "as Spy sheet stress=9 resistance=1", "npc show Spy", "npc hide Spy"),
+    *("npc add Guard like=Spy", "hit Guard 4", "npc remove Guard", "hit Spy 3", "hit Ana 2"),
+    *("npc add Vale crew target=10", "as Vale roll 3 12 target=10 difficulty=1", "trait Hurt on=Ana"),
+    *("progress add Core 12 marks=6", "progress Core +1", "hit Core 3", "progress hide Core"),
+    *("progress show Core", "progress remove Core"),
+]
 
 
 class Players:
@@ -48,6 +55,7 @@ class Players:
 
     def __init__(self, sim, gear, stack):
         self.sim, self.gear, self.acknowledged = sim, gear, []
+        self._fight = cycle(FIGHT)
         link = sim.logins()["links"]["gm"]
         self._gm_key = link.partition("#")[2]
         self.gm, self.ledger = InsistentPage(sim, link), Ledger(InsistentPage(sim, link), gear)
@@ -59,6 +67,7 @@ class Players:
 
     def run_the_game(self, random):
         self.command(self.gm, gm_command(random, RULES, SEATS))
+        self.command(self.gm, next(self._fight))
 
     def play_by_mqtt(self, random):
         self.command(self._ana, player_command(random, RULES, SEATS))
@@ -114,6 +123,7 @@ def test_all_that_is_acknowledged_is_saved_once_and_every_mirror_ends_up_right(
         totals = players.ledger.check(RULES, rows, states)
         assert all(totals[source]["due"] for source in (*USB_SEATS, *DICE_SOURCES, "shell"))
         assert sent.total() > kills and sent["arm control+security focus"]
+        assert [text for text in FIGHT if not sent[text]] == []
 
         saved = json.loads(msgspec.json.encode(views.view(RULES, states[-1])))
         assert players.gm.page.state(saved["seq"]) == json.loads(
@@ -161,7 +171,8 @@ def play_through_mishaps(players, kills, random):
 def play_in_peace(players, random):
     """Everything must have come back, and the table is left with nothing that would hide its numbers."""
     gm = players.gm
-    players.command(gm, "scene")
+    for text in (*FIGHT, "scene"):
+        players.command(gm, text)
     players.import_a_sheet(random)
     for source in DICE_SOURCES:
         players.command(gm, "call 2")
