@@ -5,7 +5,7 @@ import secrets
 import sqlite3
 from bisect import bisect_left
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -182,19 +182,14 @@ class Journal(JournalReader):
     def append(self, game: int, record: bytes, state: State, receipt: Receipt | None) -> None:
         """`record` is the encoded row that led to `state`."""
         seq, connection, due = state.seq, self.connection, self._unsnapped >= SNAPSHOT_EVERY
-        values = (seq, game, record)
         self._mark.cover(seq)
-        with reporting_damage(self.file):
-            if due or receipt:
-                with transaction(connection):
-                    connection.execute(_ADD_ENTRY, values)
-                    if due:
-                        snapshot = records.encode_state(game, state)
-                        connection.execute("UPDATE games SET snapshot = ? WHERE id = ?", (snapshot, game))
-                    if receipt:
-                        self._insert_receipt(receipt)
-            else:
-                connection.execute(_ADD_ENTRY, values)
+        with reporting_damage(self.file), transaction(connection) if due or receipt else nullcontext():
+            connection.execute(_ADD_ENTRY, (seq, game, record))
+            if due:
+                snapshot = records.encode_state(game, state)
+                connection.execute("UPDATE games SET snapshot = ? WHERE id = ?", (snapshot, game))
+            if receipt:
+                self._insert_receipt(receipt)
         self._shown.write(Shown(seq, 0, self._campaign))
         self._unsnapped = 1 if due else self._unsnapped + 1
 

@@ -67,6 +67,7 @@ class _Outcome(NamedTuple):
 class _Ready(NamedTuple):
     """An accepted command, with only its saving left to do."""
 
+    text: str
     outcome: _Outcome
     row: Row
     record: bytes
@@ -88,7 +89,7 @@ class Table:
         self._gm_saw: tuple[State, GmView] | None = None
         self._latest: tuple[Row, Event] | None = None
         self._watchers: list[Callable[[Update], None]] = []
-        self._expected: dict[tuple[str, str, str], _Ready] = {}  # only the latest, by login, text and device
+        self._expected: tuple[str, _Ready] | None = None  # with the login that may submit it
         self.access = Access(folder, self._refresh)
         self.health = Health(self._refresh)
         self.requests = Requests(self._refresh)
@@ -124,7 +125,7 @@ class Table:
         """Works out a command that may be submitted in a moment, so that only saving it is then left."""
         with suppress(Refusal, UserError):
             if not is_question((outcome := self._work_out(login, text)).entry):
-                self._expected = {(login, text, device): self._ready(outcome, text, device)}
+                self._expected = login, self._ready(outcome, text, device)
 
     def settle(self, command_id: CommandId) -> Reply:
         """What came of a command whose reply was lost. If it never arrived, it no longer can."""
@@ -283,16 +284,17 @@ class Table:
 
     def _move_to(self, state: State, view: StateView) -> None:
         self.state, self.view = state, view
-        self._latest = None
-        self._expected.clear()
+        self._latest = self._expected = None
 
     # The path of one command
 
     def _play(
         self, login: str, text: str, command: Command | None, device: str, command_id: CommandId | None
     ) -> Reply:
-        if command is None and (ready := self._expected.get((login, text, device))):
-            return self._commit(ready, text, command_id)
+        if command is None and self._expected:
+            expected_from, ready = self._expected
+            if (expected_from, ready.text, ready.row.device) == (login, text, device):
+                return self._commit(ready, command_id)
         try:
             outcome = self._work_out(login, text, command)
         except Refusal as refusal:
@@ -302,7 +304,7 @@ class Table:
                 self._undo_requests.ask(player, self._journal.entry(player.last_step).gm_summary)
         else:
             if not is_question(outcome.entry):
-                return self._commit(self._ready(outcome, text, device), text, command_id)
+                return self._commit(self._ready(outcome, text, device), command_id)
             reply = outcome.reply
         if command_id and not isinstance(reply.result, Lookup):
             self._journal.keep_receipt(receipt_for(command_id, text, reply))
@@ -319,10 +321,11 @@ class Table:
 
     def _ready(self, outcome: _Outcome, text: str, device: str) -> _Ready:
         row = Row(time.time(), device, text.strip(), outcome.entry)
-        return _Ready(outcome, row, encode_row(self.game.id, row), event_of(self.rules, row, outcome.state))
+        event = event_of(self.rules, row, outcome.state)
+        return _Ready(text, outcome, row, encode_row(self.game.id, row), event)
 
-    def _commit(self, ready: _Ready, text: str, command_id: CommandId | None) -> Reply:
-        (entry, state, reply), row, record, event = ready
+    def _commit(self, ready: _Ready, command_id: CommandId | None) -> Reply:
+        text, (entry, state, reply), row, record, event = ready
         receipt = receipt_for(command_id, text, reply) if command_id else None
         self._journal.append(self.game.id, record, state, receipt)
         self._move_to(state, reply.state)
