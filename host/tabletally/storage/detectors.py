@@ -48,9 +48,8 @@ log = logging.getLogger(__name__)
 
 
 def check_at_start(reader: "JournalReader") -> None:
-    """Quick enough for every start: only the game in play is replayed, and only from its snapshot."""
+    """After `check_pages`. To be quick, only the game in play is replayed, and only from its snapshot."""
     file, connection = reader.file, reader.connection
-    check_pages(file, connection)
     check_records(file, connection)
     check_games_list(file, connection)
     if game := reader.current():

@@ -12,7 +12,7 @@ from tabletally.storage.database import FORMAT, DamagedJournal, format_of, repor
 from tabletally.storage.detectors import check_pages
 from tabletally.storage.read_only import connect_alone, connect_read_only
 from tabletally.storage.shelves import log_files, set_aside
-from tabletally.storage.stale_log import has_stale_log
+from tabletally.storage.stale_log import examine_log
 from tabletally.util.errors import UserError
 from tabletally.util.files import replacing
 
@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 def open_as_it_is(file: Path) -> sqlite3.Connection:
     """For reading, in whichever format it has."""
     _require_content(file)
-    return connect_alone(file) if has_stale_log(file) else connect_read_only(file)
+    return connect_alone(file) if examine_log(file).is_stale else connect_read_only(file)
 
 
 def open_for_reading(file: Path) -> sqlite3.Connection:
@@ -38,16 +38,18 @@ def open_for_reading(file: Path) -> sqlite3.Connection:
 
 
 def prepare_for_writing(file: Path, check: Callable[[sqlite3.Connection], None]) -> None:
-    """Nothing changes unless `check` passes. Then a stale log goes, and an earlier format is migrated.
+    """Nothing changes unless its pages and `check` pass. Then a stale log goes, and any migration runs.
 
     A kill or a full disk at any point leaves a whole journal, in one format or the other.
     """
     _require_content(file)
-    stale = has_stale_log(file)
+    stale, has_sound_pages = examine_log(file)
     # Even closing a writable connection changes the file, so these only read.
     connect = connect_alone if stale else connect_read_only
     with reporting_damage(file), closing(connect(file)) as found:
         if (old_format := format_of(file, found)) == FORMAT:
+            if not has_sound_pages:
+                check_pages(file, found)
             check(found)
     if old_format == FORMAT:
         if stale:
@@ -56,6 +58,7 @@ def prepare_for_writing(file: Path, check: Callable[[sqlite3.Connection], None])
     with replacing(file) as draft, reporting_damage(file):
         with closing(connect(file)) as old, database.open_draft(draft) as new:
             _convert(file, old, new)
+            check_pages(file, new)
             check(new)
         if stale:
             _set_log_aside(file)

@@ -27,22 +27,26 @@ class _Holding(NamedTuple):
         return self.games >= other.games and all(map(operator.ge, self.counts, other.counts))
 
 
-def has_stale_log(file: Path) -> bool:
-    """Whether the file is sound by itself, and its log could only take something away."""
+class LogFinding(NamedTuple):
+    is_stale: bool = False  # the file is sound by itself, and its log could only take something away
+    has_sound_pages: bool = False  # what is to be read has passed `check_pages` already
+
+
+def examine_log(file: Path) -> LogFinding:
     if not Path(f"{file.resolve()}-wal").exists():
-        return False
+        return LogFinding()
     try:
         # This comes first, since a running table's log only gains on its file.
         alone = _holding(file, connect_alone, checked=False)
         if not alone.games:
-            return False
+            return LogFinding()
         with suppress(UnusableJournal):
             if _holding(file, connect_read_only, checked=True).covers(alone):
-                return False
+                return LogFinding(has_sound_pages=True)
         _holding(file, connect_alone, checked=True)
     except UserError:  # as when the power failed while the log was being copied into the file
-        return False
-    return True
+        return LogFinding()
+    return LogFinding(is_stale=True, has_sound_pages=True)
 
 
 def _holding(file: Path, connect: Callable[[Path], sqlite3.Connection], *, checked: bool) -> _Holding:
