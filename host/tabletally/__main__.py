@@ -3,7 +3,10 @@
 
 def main() -> None:
     try:
-        from tabletally import cli
+        from tabletally.util.imports import importing_for_good
+
+        with importing_for_good():
+            from tabletally import cli
     except KeyboardInterrupt:
         raise SystemExit("Aborted!") from None
     cli.main()

@@ -22,12 +22,15 @@ from tabletally.util.errors import UserError
 from tabletally.util.files import FolderInUse
 
 OTHER_TABLE_SECONDS = 30.0  # for one that is itself still starting, or is stopping
+# A press gives up the interpreter at each write. By default a busy thread would then keep it for 5 ms.
+THREAD_TURN_SECONDS = 0.0005
 
 log = logging.getLogger(__name__)
 
 
 def serve(run: Run) -> None:
     """Runs the table until it is told to stop."""
+    sys.setswitchinterval(THREAD_TURN_SECONDS)
     with asyncio.Runner(loop_factory=new_loop) as runner:
         runner.run(_open_and_serve(run))
 

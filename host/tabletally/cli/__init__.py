@@ -6,12 +6,14 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 
 import click
 
 from tabletally.util.errors import UserError
+from tabletally.util.imports import importing_for_good
 
 
 class _Mistake(click.ClickException):
@@ -26,10 +28,7 @@ class _Subcommands(click.Group):
         return [name.replace("_", "-") for name in names if not name.startswith("_")]
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in self.list_commands(ctx):
-            return None
-        command: click.Command = import_module(f"{__name__}.{cmd_name.replace('-', '_')}").command
-        return command
+        return _subcommand(cmd_name) if cmd_name in self.list_commands(ctx) else None
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         with _reporting_mistakes():  # --help and --version are printed here
@@ -39,6 +38,13 @@ class _Subcommands(click.Group):
         with _reporting_mistakes():
             super().invoke(ctx)
             sys.stdout.flush()
+
+
+@cache
+def _subcommand(name: str) -> click.Command:
+    with importing_for_good():
+        command: click.Command = import_module(f"{__name__}.{name.replace('-', '_')}").command
+    return command
 
 
 @contextmanager

@@ -1,9 +1,7 @@
 """The options that `run` and `sim` share, and how both begin."""
 
-import gc
 import signal
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -48,17 +46,6 @@ def table_options(command: F) -> F:
     for option in reversed(_OPTIONS):
         command = option(command)
     return command
-
-
-@contextmanager
-def importing_for_good() -> Iterator[None]:
-    """Modules are never garbage. Searching them for some slows the start, and later holds up a press."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def prepare_to_start(

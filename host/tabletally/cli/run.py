@@ -5,7 +5,8 @@ from typing import Any
 import click
 
 from tabletally.cli._build_option import build_option, usual_build
-from tabletally.cli._table_options import importing_for_good, prepare_to_start, table_options
+from tabletally.cli._table_options import prepare_to_start, table_options
+from tabletally.util.imports import importing_for_good
 
 
 @click.command("run")

@@ -7,8 +7,9 @@ import click
 from msgspec.structs import replace
 
 from tabletally.cli._build_option import build_option
-from tabletally.cli._table_options import importing_for_good, prepare_to_start, table_options
+from tabletally.cli._table_options import prepare_to_start, table_options
 from tabletally.config.camera import DRAWN
+from tabletally.util.imports import importing_for_good
 
 
 @click.command("sim")
