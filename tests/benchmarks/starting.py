@@ -5,19 +5,20 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import closing
 from itertools import chain, cycle
 from statistics import median
 
 from tabletally.config.wires import Wires
 from tabletally.storage.database import FILE_NAME
-from tabletally.storage.journal import JournalReader
+from tabletally.storage.last_shown import read_shown
 from tabletally.table.opening import open_table
 from tests.benchmarks import contenders
 from tests.benchmarks.figures import ms
 from tests.support.plays import moves
 from tests.support.program import Program
+from tests.support.waiting import wait_until
 
+_QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 FORMAT_1 = "d6198e9"
 PLAY_FORMAT_1 = """
 import pathlib, random, sys
@@ -73,7 +74,7 @@ def _make_ready_for_a_press(table):
 
 
 def time_first_press(folder):
-    """The finger taps from the moment that there are pins. The journal says when a tap first counted."""
+    """The finger taps from the moment that there are pins. The `shown` file moves on once a tap is synced."""
     finger = contenders.Finger()
     program = Program(folder, launcher=[sys.executable, contenders.LAUNCH / "ours.py"], env=finger.env)
     # One key after another, since a key that is down as the table starts is taken for stuck.
@@ -82,12 +83,14 @@ def time_first_press(folder):
         [(n / 100, pin, True), (n / 100 + 0.02, pin, False)] for n, pin in zip(range(100), pins, strict=False)
     ]
     program.env["FINGER_EDGES"] = json.dumps(sorted(chain(*taps)))
-    launched = time.time()
-    with program:
-        time.sleep(1)
-    with closing(JournalReader(folder / FILE_NAME)) as journal:
-        latest = journal.rows(journal.current().id, backwards=True, limit=len(taps))
-        return min(row.time for row in latest if row.time > launched) - launched
+    seq, launched = read_shown(folder).seq, time.monotonic()
+    with subprocess.Popen(program.command, env=program.env, **_QUIET) as process:
+        try:
+            wait_until(lambda: (shown := read_shown(folder)) and shown.seq > seq, "a press", every=0.001)
+            return time.monotonic() - launched
+        finally:
+            wait_until(lambda: _is_healthy(program))  # so that it stops as it would after play
+            process.terminate()
 
 
 def resume(random, size):

@@ -4,12 +4,12 @@ import asyncio
 import time
 
 
-def wait_until(condition, what="the condition", timeout=30.0):
+def wait_until(condition, what="the condition", timeout=30.0, every=0.01):
     """The first true value of `condition()`."""
     deadline = time.monotonic() + timeout
     while not (value := condition()):
         assert time.monotonic() < deadline, f"timed out waiting for {what}"
-        time.sleep(0.01)
+        time.sleep(every)
     return value
 
 

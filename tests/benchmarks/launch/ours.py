@@ -3,10 +3,14 @@
 import os
 
 import finger
-from gpiozero.pins import mock
 
-from tabletally.cli import main
-from tabletally.sim.wires import MockWires
+from tabletally.util.imports import importing_for_good
+
+with importing_for_good():  # as the program itself would import them
+    from gpiozero.pins import mock
+
+    from tabletally.cli import main
+    from tabletally.sim.wires import MockWires
 
 build = MockWires.__init__
 
