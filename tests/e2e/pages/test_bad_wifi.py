@@ -138,6 +138,19 @@ def test_a_page_that_lost_one_of_its_files_loads_again(browser, links, page, fil
     expect(tab.get_by_text("Threat").first).to_be_visible()
 
 
+def test_only_the_gm_fetches_the_gms_scripts_and_loads_again_if_one_is_lost(browser, links):
+    player = browser.open(links["join"])
+    expect(button(player, "Ana", exact=False)).to_be_visible()
+    fetched = player.evaluate("performance.getEntriesByType('resource').map((file) => file.name)")
+    assert {name.split("/")[-2] for name in fetched if "/js/" in name} == {"common", "phone", "widgets"}
+
+    tab = browser.open("about:blank")
+    tab.route("**/gm/bench.js", lambda route: route.abort("connectionreset"), times=1)
+    tab.goto(links["gm"])
+    expect(button(tab, "Story")).to_be_visible()
+    assert tab.evaluate("performance.getEntriesByType('navigation')[0].type") == "reload"
+
+
 def test_a_tap_that_was_lost_is_not_sent_again_into_another_game(phone, served, wifi):
     gm = phone("gm")
     wifi.to_table = wifi.to_phone = False

@@ -1,13 +1,13 @@
 // What must be seen on every tab, however far it is scrolled.
 
 import { html } from "../common/html.js";
-import { gmBanners } from "../gm/banners.js";
 import { button } from "../widgets/controls.js";
+import { gm } from "./gm_parts.js";
 import { ask, nameOf, session, update } from "./store.js";
 
 export function banners() {
   const { you } = session.latest;
-  const all = [session.cutOff.length > 0 && cutOffBanner(), you.claim && claimBanner(you), you.login === "gm" && gmBanners()];
+  const all = [session.cutOff.length > 0 && cutOffBanner(), you.claim && claimBanner(you), you.login === "gm" && gm.gmBanners()];
   return html`<div class="banners" role="log" aria-label="Notices" tabindex=${all.flat(2).some(Boolean) ? 0 : -1}>${all}</div>`;
 }
 

@@ -2,17 +2,6 @@
 
 import { classes, draw, html } from "../common/html.js";
 import { keepAwake } from "../common/keep_awake.js";
-import { computerCard, stoppedPage } from "../computer/cards.js";
-import { firstGamePage } from "../computer/first_game.js";
-import { phoneHelp } from "../computer/phone_help.js";
-import { podsCard } from "../computer/usb_pods.js";
-import { CameraCard } from "../gm/camera.js";
-import { devicesCard, joiningCard } from "../gm/devices.js";
-import { downloadsCard } from "../gm/downloads.js";
-import { fightTab } from "../gm/fight_tab.js";
-import { gamesCard } from "../gm/games.js";
-import { gmPlayTab } from "../gm/play_tab.js";
-import { storyTab } from "../gm/story_tab.js";
 import { toggle } from "../widgets/controls.js";
 import { announcer, feed } from "../widgets/feed.js";
 import { icon } from "../widgets/icons.js";
@@ -20,6 +9,7 @@ import { notice, offline } from "../widgets/notices.js";
 import { banners } from "./banners.js";
 import { deviceCard } from "./device_card.js";
 import { formDialog, previewForm } from "./form_dialog.js";
+import { fetchGmParts, gm } from "./gm_parts.js";
 import { header } from "./header.js";
 import { inGroups } from "./menu.js";
 import { playTab } from "./play_tab.js";
@@ -38,17 +28,15 @@ function tabs() {
   const log = { id: "log", name: "Log", picture: "clock", view: logTab };
   const device = { id: "device", name: "Device", picture: "phone", view: deviceCard };
   if (you.login === "viewer") return [{ id: "play", name: "Table", picture: "people", view: seatPicker }, log, device];
-  const camera = html`<${CameraCard} secret=${session.token} />`;
-  const table = () => [joiningCard(), phoneHelp(), devicesCard(), gamesCard(), downloadsCard(), podsCard(), computerCard(), deviceCard(), camera];
   return [
-    { id: "play", name: "Play", picture: "chip", view: choices.login === "gm" ? gmPlayTab : playTab },
+    { id: "play", name: "Play", picture: "chip", view: choices.login === "gm" ? gm.gmPlayTab : playTab },
     spends().length > 0 && { id: "spend", name: game.pools ? "Buy" : "Tracks", picture: "menu", view: spendTab },
     inGroups("dice").length > 0 && { id: "roll", name: "Dice", picture: "die", view: rollTab },
     inGroups("sheet").length > 0 && { id: "sheet", name: "Sheet", picture: "sheet", view: sheetTab },
-    inGroups("npcs").length > 0 && { id: "fight", name: "Fight", picture: "swords", view: fightTab },
-    choices.login === "gm" && { id: "story", name: "Story", picture: "crown", view: storyTab },
+    inGroups("npcs").length > 0 && { id: "fight", name: "Fight", picture: "swords", view: gm.fightTab },
+    choices.login === "gm" && { id: "story", name: "Story", picture: "crown", view: gm.storyTab },
     log,
-    you.login === "gm" ? { id: "table", name: "Table", picture: "sliders", view: table } : device,
+    you.login === "gm" ? { id: "table", name: "Table", picture: "sliders", view: gm.tableTab } : device,
   ].filter(Boolean);
 }
 
@@ -91,13 +79,14 @@ function page() {
 function agree({ you, table, game, choices, desk, invite }) {
   if (!you || !game || table?.game !== game.uid) return false;
   if (you.login === "viewer") return true;
-  return choices?.game === game.uid && (you.login === "gm" ? desk && invite : choices.login === you.login);
+  return choices?.game === game.uid && (you.login === "gm" ? desk && invite && gm : choices.login === you.login);
 }
 
 let shownFor;
 
 function redraw(message = {}) {
   const { you, choices, table } = session.latest;
+  if (you?.login === "gm") fetchGmParts();
   if (agree(session.latest)) {
     const who = `${you.login === "gm"} ${you.login !== "viewer" && choices.player}`;
     if (who !== shownFor) Object.assign(ui, { tab: "play", order: [], form: null });
@@ -107,7 +96,7 @@ function redraw(message = {}) {
     if (ui.form?.game && ui.form.game !== table.game) ui.form = null;
     shownFor = who;
     if (message.type === "choices" || message.type === "table") previewForm();
-    draw(stoppedPage() || [!session.online && offline(session.sending), firstGamePage() || page()]);
+    draw(gm?.stoppedPage() || [!session.online && offline(session.sending), gm?.firstGamePage() || page()]);
   } else if (!session.online || !shownFor) draw(notice(session.denied ?? "Looking for the table…"));
   keepAwake(table?.state.playing && !table.state.paused);
 }
