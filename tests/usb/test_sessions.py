@@ -36,6 +36,19 @@ def test_a_report_counts_only_while_the_pod_must_still_be_online(now, answer, co
     assert session.accept(answer, now) == counts
 
 
+@pytest.mark.parametrize("lost", [0, 5, 15])
+def test_a_session_outlasts_many_lost_answers_in_a_row(lost):
+    sent, now = [], Moment(0, 0)
+    session = Session(Hello("0badd1ce", 1, "aa", "gfx", "0"), 0.002, count(1), sent.append, now)
+    assert session.accept(report(), now)
+    for _ in range(lost + 1):
+        now = Moment(session.confirm_at, session.confirm_at)
+        assert not session.has_lapsed(now)
+        session.confirm(now)
+    assert session.accept(report(confirmed=lost + 2), now)
+    assert session.confirm_at - now.monotonic == pytest.approx(0.25)
+
+
 def test_edges_keep_their_spacing_across_the_wrap_however_late_and_often_they_come():
     start = WRAP - 1000
     keys = KeyReports(report(start), now=50.9)  # this first report was itself late

@@ -99,6 +99,7 @@ class Connection:
         if isinstance(message, Hello):
             self._greet(message)
         elif message and self._session and self._session.accept(message, _now()):
+            self._wake_at(self._session.confirm_at)
             self._take(self._session, message)
 
     def _greet(self, hello: Hello) -> None:

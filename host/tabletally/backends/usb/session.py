@@ -16,7 +16,7 @@ from tabletally.pods.keys.keypad import RELEASE
 
 TRUSTED_FOR = protocol.OFFLINE_AFTER - 0.2  # the rest is for saving a press
 CONFIRM_EVERY = 0.25
-ASK_AFTER = 0.06  # for a frame that the pod has not confirmed; a whole one takes 40 ms over I²C
+ASK_AFTER = 0.06  # for a `show` that the pod has not confirmed; a whole frame takes 40 ms over I²C
 
 
 class Moment(NamedTuple):
@@ -51,7 +51,8 @@ class Session:
 
     @property
     def confirm_at(self) -> float:
-        return self._sent_at + (CONFIRM_EVERY if self.ready and self._confirmed else ASK_AFTER)
+        """Sooner while an answer is owed, or a few lost lines in a row would end the session."""
+        return self._sent_at + (CONFIRM_EVERY if self._confirmed == self._last_sent else ASK_AFTER)
 
     def has_lapsed(self, now: Moment) -> bool:
         return now.since(self._confirmed_at) >= TRUSTED_FOR
@@ -88,7 +89,7 @@ class Session:
         self._send(protocol.bye(self.hello.boot, self._picture))
 
     def _show(self, base: int, frame: bytes, now: Moment) -> int:
-        number = next(self._numbers)
+        number = self._last_sent = next(self._numbers)
         self._sent[number], self._sent_at = now, now.monotonic
         self._send(protocol.show(self.hello.boot, number, base, frame))
         return number
