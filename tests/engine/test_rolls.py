@@ -113,7 +113,8 @@ def test_a_track_is_offered_only_where_it_can_move(ruleset):
 def test_a_rolls_view_has_its_numbers_and_its_actions():
     session = game("sta", "Ana sheet control=10 security=4", "gm call 2", "gm buy problem seat=Ana")
     roll = rolls(session, "seat1")["Ana"]
-    assert (roll.stage, roll.part, roll.difficulty, roll.raised, roll.dice) == ("called", "leads", 3, 1, 2)
+    assert (roll.stage, roll.part, roll.dice) == ("called", "leads", 2)
+    assert [goal.difficulty for goal in roll.goals if not goal.value] == [3]  # the call, with its raise
     assert [(each.key, each.value) for each in (*roll.attributes, *roll.skills)] == [
         ("control", 10),
         ("security", 4),
@@ -126,7 +127,7 @@ def test_a_rolls_view_has_its_numbers_and_its_actions():
         rolls(session, "seat1")["Ana"],
         session.play("Ana odds control+security focus assist=9").result,
     )
-    assert (roll.stage, roll.target, roll.own_dice) == ("armed", 14, (1, 2))
+    assert (roll.stage, roll.throw.target, roll.own_dice) == ("armed", 14, (1, 2))
     assert (roll.chance, roll.chance_with_die) == (odds.passes, odds.more[0].passes)
     assert roll.actions["reroll"].unavailable == roll.actions["bank"].unavailable == "Throw 3 more"
 

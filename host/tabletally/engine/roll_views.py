@@ -60,11 +60,7 @@ class RollView(Struct, frozen=True, omit_defaults=True):
     focuses: tuple[str, ...] = ()
     focus_kind: Literal["switch", "number", "always"] | None = None
     last_pair: Pair | None = None
-    target: int | None = None  # the throw's, or else the last one
     goals: tuple[Goal, ...] = ()
-    difficulty: int | None = None  # the throw's or the call's, with any raise
-    raised: int = 0
-    range: int | None = None
     called_at: int = 0  # the seq of the call, which tells it from an earlier one
     dice: int = 0  # the leader's own
     can_use_determination: bool = False
@@ -139,10 +135,7 @@ def _view(at: Situation, actor: Actor, choices: list[Choice], seen: ThrowView | 
         calls.awaited_through(board, at.actors, actor),
         roll_fields.ratings(rules, actor),
     )
-    terms, last = throw.check if throw else call, actor.last_check
-    held, needed = throw.check if throw else None, seen.difficulty if seen else None
-    if call and not seen:
-        needed = difficulty.that_applies(at.rules, board, at.actors, actor, call)
+    held = throw.check if throw else None
     return RollView(
         *(*common, "leads", seen, actions, empty),
         attributes=attributes,
@@ -150,11 +143,7 @@ def _view(at: Situation, actor: Actor, choices: list[Choice], seen: ThrowView | 
         focuses=actor.focuses,
         focus_kind=_FOCUS_KINDS[sheets.ratings_of(rules, actor).critical] if attributes else "number",
         last_pair=roll_fields.last_pair(actor),
-        target=held.target if held else last.target if last else None,
         goals=roll_fields.goals(at.as_for(actor), held)[0],
-        difficulty=needed,
-        raised=difficulty.raises(at.rules, board, at.actors, actor),
-        range=difficulty.range_that_applies(at.actors, actor, terms) if terms else 1,
         called_at=held.called_at if held else call.made_at if call else 0,
         dice=throws.own_dice(rules, actor, throw)
         if throw
