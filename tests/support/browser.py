@@ -20,6 +20,8 @@ LAN_NAME = "table.lan"
 
 NO_TAP_GUARD = 'document.documentElement.style.setProperty("--tap-guard-ms", "0")'
 
+# The first takes half the CPU, since it builds no window with a toolbar round each page.
+_PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 _NO_NETWORK = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -66,7 +68,7 @@ class Browser:
 
 @contextmanager
 def open_browser():
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    program = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _PROGRAMS)), None)
     assert program, "the tests need chromium on the PATH, or its path in CHROMIUM"
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(
