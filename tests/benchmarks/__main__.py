@@ -4,7 +4,18 @@ import random
 
 import click
 
-from tests.benchmarks import camera, displays, download, full_table, presses, resources, scale, starting, usb
+from tests.benchmarks import (
+    camera,
+    cast,
+    displays,
+    download,
+    full_table,
+    presses,
+    resources,
+    scale,
+    starting,
+    usb,
+)
 
 MEASURES = {
     "press": presses.latency,
@@ -24,6 +35,7 @@ MEASURES = {
     "memory-full": resources.memory_of_a_full_table,
     "pages": scale.pages,
     "full-table": full_table.press_cost,
+    "cast": cast.fight,
     "first-visit": scale.first_visit,
     "round-trip": scale.round_trip,
     "hall": scale.hall,
