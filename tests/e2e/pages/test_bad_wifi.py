@@ -151,6 +151,14 @@ def test_only_the_gm_fetches_the_gms_scripts_and_loads_again_if_one_is_lost(brow
     assert tab.evaluate("performance.getEntriesByType('navigation')[0].type") == "reload"
 
 
+def test_an_open_page_can_become_the_gms_and_a_players_again(browser, served):
+    page = served.phone(browser, "seat1")
+    for login, tab in (("gm", "Story"), ("seat2", "Device"), ("gm", "Table")):
+        served.call(lambda table, login=login: table.pairing.grant(table.access.devices[-1], login))
+        button(page.get_by_role("navigation"), tab).click()
+        expect(page.get_by_role("region", name=tab, exact=True)).to_be_visible()
+
+
 def test_a_tap_that_was_lost_is_not_sent_again_into_another_game(phone, served, wifi):
     gm = phone("gm")
     wifi.to_table = wifi.to_phone = False
