@@ -2,7 +2,8 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from tabletally.app.simulator import Simulator
 from tabletally.backends.pod_backend import PodBackend
@@ -11,8 +12,7 @@ from tabletally.config import Config
 from tabletally.pi import power
 
 
-@dataclass
-class Run:
+class Run(Struct):
     config: Config
     pods: PodBackend
     usb: UsbPods | None = None  # the real ones among `pods`

@@ -5,8 +5,9 @@ Pods go by their names: "gm", "seat1" to "seat12", and "table". Times are those 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Protocol
+
+from msgspec import Struct
 
 from tabletally.pods.frame import Frame
 
@@ -17,8 +18,7 @@ def _ignore(*_: object) -> None:
     pass
 
 
-@dataclass(frozen=True)
-class PodEvents:
+class PodEvents(Struct, frozen=True):
     """`edge` and `trouble` may come on any thread, and the others come on the event loop.
 
     A pod with its own clock may send its edges late. All its events then come on the loop, and `heard` says

@@ -5,8 +5,9 @@ import os
 import threading
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Generic, Literal, NamedTuple, Protocol, TypeVar
+
+from msgspec import Struct, field
 
 from tabletally.config.parts import Channel
 
@@ -44,8 +45,7 @@ class Chip(Protocol):
 C = TypeVar("C", bound=Chip, covariant=True)
 
 
-@dataclass
-class Socket(Generic[C]):
+class Socket(Struct, Generic[C]):
     """Where a chip sits on the bus, and the state of its cable."""
 
     chip: C

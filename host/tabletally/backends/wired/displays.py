@@ -4,7 +4,8 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from tabletally.backends.pod_backend import Draw
 from tabletally.backends.wired.bus import Bus, BusFault, Cause
@@ -17,8 +18,7 @@ CHECK_SECONDS = 1.0
 log = logging.getLogger(__name__)
 
 
-@dataclass
-class _Screen:
+class _Screen(Struct):
     name: str
     oled: Oled
     frame: Frame | None = None
