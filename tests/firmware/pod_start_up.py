@@ -6,8 +6,10 @@ import sys
 
 import machine
 import outside
+import ubinascii
 
 sys.modules["time"] = machine
+sys.modules["binascii"] = ubinascii  # as on a Pico. This build wraps it in one that raises other errors
 os.chdir("/flash")
 
 

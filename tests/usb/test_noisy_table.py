@@ -170,6 +170,7 @@ async def test_real_micropython_bears_it_too(table, computer, quick_search, pyte
             def write_more(line):
                 write(line)
                 if (words := checksummed_lines.decode(line).split())[1] == "show" and left[0]:
+                    write(checksummed_lines.encode(f"show {words[2]} 9 0 QQ"))  # base64 that is cut short
                     write(b"".join(nonsense(random, words[2])[:1500] for _ in range(50)))
                     left[0] -= 50
 
