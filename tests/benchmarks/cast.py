@@ -2,13 +2,11 @@
 
 import time
 from collections import defaultdict
-from contextlib import ExitStack
 from statistics import median
 from typing import NamedTuple
 
 from tests.benchmarks import contenders
 from tests.benchmarks.figures import ms, timed
-from tests.support.pages import ThreadedPage
 from tests.support.program import Program, shell
 
 RATINGS = ("control", "daring", "fitness", "insight", "presence", "reason")
@@ -50,16 +48,11 @@ def _scenario(random, cast):
 
 def _play(random, program, cast, rounds):
     """Each command is timed to its reply, and to the last page that shows it. Then it is undone."""
-    samples, links = defaultdict(list), program.logins()["links"]
-    with ExitStack() as stack:
-        app = stack.enter_context(program.app("gm", listen="tabletally/table/reply/gm"))
-        pages = [
-            stack.enter_context(ThreadedPage(program, link=links[page]))
-            for page in ["gm"] + ["join"] * cast.players
-        ]
-        for seat, page in enumerate(pages[1:], 1):
-            assert pages[0].ask("assign", device=page.device, login=f"seat{seat}")["ok"]
-            page.message("choices")
+    samples = defaultdict(list)
+    with (
+        program.app("gm", listen="tabletally/table/reply/gm") as app,
+        contenders.seated_pages(program, cast.players) as pages,
+    ):
 
         def by_mqtt(command):
             assert app.ask(command)["ok"], command

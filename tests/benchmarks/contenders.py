@@ -127,6 +127,21 @@ def tabletally(*options, parent=DISK, config="", fill=None, page=True, **env):
 
 
 @contextmanager
+def seated_pages(program, players):
+    """The GM's page, and then one for each of the first seats."""
+    links = program.logins()["links"]
+    with ExitStack() as stack:
+        pages = [
+            stack.enter_context(ThreadedPage(program, link=links[page]))
+            for page in ["gm"] + ["join"] * players
+        ]
+        for seat, page in enumerate(pages[1:], 1):
+            assert pages[0].ask("assign", device=page.device, login=f"seat{seat}")["ok"]
+            page.message("choices")
+        yield pages
+
+
+@contextmanager
 def mqtt_io(broker, *, interrupts=False):
     with scratch() as folder:
         prefix = f"peer{free_port()}"

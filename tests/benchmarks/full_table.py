@@ -8,7 +8,6 @@ from pathlib import Path
 from tabletally.config.wires import Wires
 from tests.benchmarks import contenders
 from tests.benchmarks.figures import ms
-from tests.support.pages import ThreadedPage
 from tests.support.pods import OFFICER
 
 SEATS = [f"seat{number}" for number in range(1, 6)]
@@ -130,13 +129,7 @@ def _full_table(npcs, traits, watched):
         ):
             assert gm.ask(command)["ok"], command
         if watched:
-            links = program.logins()["links"]
-            pages = [
-                stack.enter_context(ThreadedPage(program, link=links[page])) for page in ["gm"] + ["join"] * 5
-            ]
-            for seat, page in zip(SEATS, pages[1:], strict=True):
-                assert pages[0].ask("assign", device=page.device, login=seat)["ok"]
-                page.message("choices")
+            pages = stack.enter_context(contenders.seated_pages(program, len(SEATS)))
         table, seq = FullTable(contender, gm, pages), gm.ask("odds target=9 difficulty=1")["state"]["seq"]
         yield table
         seq += sum(cost["commands"] for cost in table.costs.values())

@@ -139,8 +139,7 @@ def time_launch(folder):
     launched = time.monotonic()
     with subprocess.Popen(program.command, stdout=subprocess.DEVNULL) as process:
         try:
-            while not _is_healthy(program):
-                time.sleep(0.002)
+            wait_until(lambda: _is_healthy(program), "the table to start", every=0.002)
             return time.monotonic() - launched
         finally:
             process.terminate()
